@@ -1,0 +1,77 @@
+import { z } from 'zod'
+import { Card, ChangeDetail, Decision, PersonText } from './change'
+import { Check, RepositoryInfo, WindowState } from './repository'
+import { BranchReview } from './review'
+import { LANES, STAGES } from './stages'
+
+const Nothing = z.object({})
+const Name = z.string().min(1).max(1024)
+const OneChange = z.object({ change: Name })
+const Started = z.object({ card: Card, until: z.enum(STAGES), started: z.boolean() })
+
+/** Calls that the owner of a repository answers. */
+export const repositoryCalls = {
+  'repository.get': { input: Nothing, output: RepositoryInfo },
+  'repository.trust': { input: z.object({ digest: z.string() }), output: RepositoryInfo },
+  'repository.doctor': { input: Nothing, output: z.array(Check) },
+  'changes.list': { input: Nothing, output: z.array(Card) },
+  'change.get': { input: OneChange, output: ChangeDetail },
+  'change.start': {
+    input: z.object({
+      sentence: PersonText.min(1, 'The sentence is empty. Describe the change, such as "Retry failed uploads".'),
+      until: z.enum(STAGES).default('review-pr'),
+      lane: z.enum(LANES).optional(),
+      force: z.boolean().default(false),
+    }),
+    output: Started,
+  },
+  'change.continue': {
+    input: OneChange.extend({
+      /** `next` is the next stage alone; `target` is as far as the change was first asked to go. */
+      until: z.enum([...STAGES, 'next', 'target']),
+      decision: Decision.optional(),
+    }),
+    output: Started,
+  },
+  'change.wait': { input: OneChange, output: Card },
+  'change.merge': { input: OneChange, output: Card },
+  'branch.review': {
+    input: z.object({ id: z.uuid(), branch: Name, into: Name.optional() }),
+    output: BranchReview,
+  },
+  'branch.reviews': { input: Nothing, output: z.array(BranchReview) },
+  // A `work` is a change's name or a branch review's id.
+  'work.stop': { input: z.object({ work: Name }), output: z.null() },
+  'terminal.open': {
+    input: z.object({ work: Name }),
+    output: z.object({ screen: z.string(), sequence: z.int() }),
+  },
+  'terminal.resize': {
+    input: z.object({ work: Name, columns: z.int().min(20).max(500), rows: z.int().min(3).max(200) }),
+    output: z.null(),
+  },
+}
+
+/** Calls about which repository a window shows. */
+export const windowCalls = {
+  'window.get': { input: Nothing, output: WindowState },
+  'window.open': {
+    input: z.object({ path: z.string().trim().min(1, 'Give the path of a folder.') }),
+    output: WindowState,
+  },
+  'window.browse': { input: Nothing, output: WindowState },
+  'window.demo': { input: Nothing, output: WindowState },
+}
+
+export const calls = { ...repositoryCalls, ...windowCalls }
+
+type Calls = typeof calls
+export type CallName = keyof Calls
+export type RepositoryCall = keyof typeof repositoryCalls
+export type WindowCall = keyof typeof windowCalls
+export type Input<Name extends CallName> = z.input<Calls[Name]['input']>
+export type Output<Name extends CallName> = z.output<Calls[Name]['output']>
+
+export type Handlers<Names extends CallName> = {
+  [Name in Names]: (input: z.output<Calls[Name]['input']>) => Output<Name> | Promise<Output<Name>>
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod'
+import { LIMITS } from './limits'
+import { Need } from './need'
+import { Review } from './review'
+import { CHANGE_TYPES, REPAIR_ACTIONS, STAGES, STATES } from './stages'
+
+const Tally = z.object({ done: z.int(), total: z.int() })
+export type Tally = z.infer<typeof Tally>
+
+/** What `--json` prints. Scripts rely on it: add fields, and change none. */
+export const ChangeSummary = z.object({
+  name: z.string(),
+  id: z.string(),
+  title: z.string(),
+  type: z.enum(CHANGE_TYPES),
+  archived: z.boolean(),
+  stage: z.enum(STAGES),
+  state: z.enum(STATES),
+  progress: z.record(z.enum(STAGES), z.enum(STATES)),
+  confidence: z.number(),
+  tasks: Tally,
+  acceptance: Tally,
+  branch: z.string().nullable(),
+  worktree: z.string().nullable(),
+  prs: z.array(z.string()),
+  needs: z.string().nullable(),
+  error: z.string().nullable(),
+  problem: z.string().nullable(),
+  need: Need.nullable(),
+  notices: z.array(z.string()),
+  compareUrl: z.string().nullable(),
+})
+export type ChangeSummary = z.infer<typeof ChangeSummary>
+
+export const Activity = z.object({ text: z.string(), worker: z.string(), since: z.string() })
+export type Activity = z.infer<typeof Activity>
+
+export const Card = ChangeSummary.extend({
+  finished: z.boolean(),
+  /** Null unless the change is running now. */
+  activity: Activity.nullable(),
+  repairs: z.object({ used: z.int(), limit: z.int() }),
+  findings: z.object({ mustFix: z.int(), shouldFix: z.int() }),
+  costUsd: z.number(),
+  /** The local branch that the card offers to merge into, where there is no GitHub. */
+  mergeInto: z.string().nullable(),
+  updatedAt: z.string().nullable(),
+})
+export type Card = z.infer<typeof Card>
+
+export const JobSummary = z.object({
+  name: z.string(),
+  agent: z.string(),
+  startedAt: z.string(),
+  seconds: z.number(),
+  costUsd: z.number(),
+  /** `rejected` is an answer that code did not accept; `failed` is no answer at all. */
+  outcome: z.enum(['accepted', 'rejected', 'failed']),
+  folder: z.string(),
+})
+export type JobSummary = z.infer<typeof JobSummary>
+
+export const ChangeDetail = z.object({
+  card: Card,
+  sentence: z.string().nullable(),
+  tasks: z.array(z.object({ text: z.string(), done: z.boolean() })),
+  reviews: z.array(Review),
+  jobs: z.array(JobSummary),
+})
+export type ChangeDetail = z.infer<typeof ChangeDetail>
+
+const TOO_LONG = `Keep it under ${LIMITS.textChars} characters, and put the rest in a file of the repository.`
+export const PersonText = z.string().max(LIMITS.textChars, `That text is too long. ${TOO_LONG}`).trim()
+
+export const Decision = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('answer'), text: PersonText.min(1, 'The answer is empty. Say what you decided.') }),
+  z.object({ kind: z.literal('force') }),
+  z.object({ kind: z.literal('rework'), action: z.enum(REPAIR_ACTIONS), note: PersonText.optional() }),
+  z.object({ kind: z.literal('review-again') }),
+  z.object({ kind: z.literal('approve') }),
+  z.object({ kind: z.literal('decline') }),
+  z.object({ kind: z.literal('check-comments') }),
+])
+export type Decision = z.infer<typeof Decision>

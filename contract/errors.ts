@@ -1,0 +1,34 @@
+import type { Need } from './need'
+
+export const EXIT_CODES = { done: 0, failed: 1, usage: 2, needs: 3 } as const
+
+/** An error as plain data, which is how it crosses a process boundary. */
+export interface Failure {
+  kind: 'failed' | 'usage' | 'needs'
+  message: string
+  need?: Need
+}
+
+/** The request itself is wrong, and nothing was done. */
+export class UsageError extends Error {
+  override readonly name = 'UsageError'
+}
+
+export class NeedsPerson extends Error {
+  override readonly name = 'NeedsPerson'
+  constructor(readonly need: Need) {
+    super(need.message)
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof NeedsPerson) return { kind: 'needs', message: error.message, need: error.need }
+  return { kind: error instanceof UsageError ? 'usage' : 'failed', message: messageOf(error) }
+}
+
+export function fromFailure({ kind, message, need }: Failure): Error {
+  if (need) return new NeedsPerson(need)
+  return kind === 'usage' ? new UsageError(message) : new Error(message)
+}

@@ -1,0 +1,12 @@
+const MEGABYTE = 1024 * 1024
+
+/** Every limit on input. `docs/settings.md` lists them for users. */
+export const LIMITS = {
+  textChars: 100_000,
+  documentBytes: 2 * MEGABYTE,
+  answerBytes: 5 * MEGABYTE,
+  requestBytes: MEGABYTE,
+  logBytes: 20 * MEGABYTE,
+  diffBytes: 20 * MEGABYTE,
+  diffLines: 100_000,
+} as const

@@ -1,0 +1,24 @@
+import { z } from 'zod'
+
+export const TrustRequest = z.object({
+  /** Names exactly these commands, so that a yes cannot cover ones that changed after they were shown. */
+  digest: z.string(),
+  commands: z.array(z.object({ setting: z.string(), command: z.string() })),
+})
+export type TrustRequest = z.infer<typeof TrustRequest>
+
+export const ApprovalItem = z.object({ key: z.string(), label: z.string() })
+export type ApprovalItem = z.infer<typeof ApprovalItem>
+
+const message = z.string()
+
+/** What a person must decide before a change can go on. */
+export const Need = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('trust'), message, request: TrustRequest }),
+  z.object({ kind: z.literal('questions'), message, questions: z.array(z.string()) }),
+  z.object({ kind: z.literal('blocked'), message }),
+  z.object({ kind: z.literal('rework'), message }),
+  z.object({ kind: z.literal('approval'), message, items: z.array(ApprovalItem), canDecline: z.boolean() }),
+  z.object({ kind: z.literal('attention'), message }),
+])
+export type Need = z.infer<typeof Need>

@@ -1,0 +1,44 @@
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+
+// The oldest runtime that the tests use is Electron 25, which holds Node 18 and Chromium 114.
+const NODE_TARGET = 'node18'
+const BROWSER_TARGET = 'chrome114'
+
+export default defineConfig({
+  main: {
+    build: {
+      target: NODE_TARGET,
+      rolldownOptions: {
+        input: {
+          desktop: 'main/desktop/index.ts',
+          cli: 'main/cli/index.ts',
+          runner: 'main/workers/runner.ts',
+          'demo-agent': 'main/demo/agent.ts',
+        },
+        // Optional native helpers of `ws`, which works without them.
+        external: ['bufferutil', 'utf-8-validate'],
+        // One flat folder, so that `__dirname` means the same in every chunk.
+        output: { format: 'cjs', chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      target: NODE_TARGET,
+      rolldownOptions: { input: 'preload/index.ts', output: { format: 'cjs' } },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    build: {
+      target: BROWSER_TARGET,
+      minify: true,
+      // The content security policy allows no `data:` fonts.
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 1000,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
+  },
+})

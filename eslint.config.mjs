@@ -1,0 +1,31 @@
+import js from '@eslint/js'
+import reactHooks from 'eslint-plugin-react-hooks'
+import { defineConfig } from 'eslint/config'
+import globals from 'globals'
+import typescript from 'typescript-eslint'
+
+const SOURCE = ['contract/**/*.ts', 'main/**/*.ts', 'preload/**/*.ts', 'renderer/**/*.{ts,tsx}']
+const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] })
+
+export default defineConfig(
+  { ignores: ['out', 'test-results'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: SOURCE,
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  { files: ['contract/**'], rules: forbid('electron', '**/main/**', '**/renderer/**') },
+  { files: ['main/**'], ignores: ['main/desktop/**'], rules: forbid('electron', '**/desktop/**', '**/renderer/**') },
+  {
+    files: ['renderer/**/*.{ts,tsx}'],
+    extends: [reactHooks.configs.flat.recommended],
+    rules: forbid('electron', '**/main/**'),
+  },
+)

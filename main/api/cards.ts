@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs'
+import { type Card, type ChangeDetail, JobSummary } from '../../contract/change'
+import { messageOf } from '../../contract/errors'
+import type { Need } from '../../contract/need'
+import { Review, type Severity } from '../../contract/review'
+import { byStage, isSettled, type Progress } from '../../contract/stages'
+import { oneLine } from '../../contract/words'
+import { type ChangeEntry, entryInWorktree } from '../changes/catalog'
+import { intakeTitle, readIntake } from '../changes/intake'
+import { idOf, slugWordsOf } from '../changes/names'
+import { labelOf, readPlan, tally } from '../changes/plan'
+import { readStatus } from '../changes/status'
+import { displayStage, openStage } from '../changes/transitions'
+import type { Repository } from '../git/repository'
+import { FEEDBACK_POLICY } from '../pipeline/repair-loop'
+import { repairLimit } from '../settings/project-rules'
+import { type ChangeRecord, openChangeRecord } from '../store/change-record'
+
+const TITLE_CHARS = 80
+
+export const readCard = (repository: Repository, entry: ChangeEntry): Card => readDetail(repository, entry).card
+
+/** Reads and never writes. A file that cannot be read costs this one card, which then says what is wrong. */
+export function readDetail(repository: Repository, listed: ChangeEntry): ChangeDetail {
+  const detail: ChangeDetail = { card: blankCard(listed), sentence: null, tasks: [], reviews: [], jobs: [] }
+  const { card } = detail
+  try {
+    const record = listed.worktree ? openChangeRecord(repository.places, listed.name)?.data : undefined
+    const entry = record ? entryInWorktree(listed.name, record.worktree, record.branch) : listed
+    if (record) {
+      Object.assign(card, recordFields(repository, record))
+      detail.sentence = record.sentence
+      detail.reviews = record.reviews.map((review) => Review.parse(review))
+      detail.jobs = record.jobs.map((job) => JobSummary.parse(job))
+    }
+    if (entry.worktree && !existsSync(entry.worktree)) {
+      throw new Error(
+        `Its worktree ${entry.worktree} is missing. Continue the change to make it again from the last snapshot.`,
+      )
+    }
+
+    card.title = intakeTitle(readIntake(entry.folder) ?? '') ?? card.title
+    const { type, progress, confidence, counts, prs, updatedAt } = readStatus(entry.folder, entry.archived)
+    const plan = readPlan(entry.folder)
+    const stage = displayStage(progress)
+    const need = entry.archived ? null : currentNeed(progress, record)
+    detail.tasks = plan?.tasks.map((task) => ({ text: labelOf(task), done: task.done })) ?? []
+    Object.assign(card, {
+      ...{
+        type,
+        progress,
+        confidence,
+        prs,
+        updatedAt,
+        stage,
+        state: progress[stage],
+        need,
+        needs: need?.message ?? null,
+      },
+      tasks: plan?.tasks.length
+        ? tally(plan.tasks)
+        : { done: progress.apply === 'done' ? counts.tasks : 0, total: counts.tasks },
+      acceptance: plan?.acceptance.length
+        ? tally(plan.acceptance)
+        : { done: counts.accepted, total: counts.acceptance },
+      finished: card.finished || !openStage(progress),
+    } satisfies Partial<Card>)
+  } catch (error) {
+    card.problem = messageOf(error)
+  }
+  return detail
+}
+
+function blankCard({ name, archived, worktree, branch }: ChangeEntry): Card {
+  return {
+    name,
+    id: idOf(name),
+    title: slugWordsOf(name),
+    type: 'feat',
+    archived,
+    stage: 'intake',
+    state: 'pending',
+    progress: byStage(() => 'pending'),
+    confidence: 0,
+    tasks: { done: 0, total: 0 },
+    acceptance: { done: 0, total: 0 },
+    branch,
+    worktree,
+    prs: [],
+    needs: null,
+    error: null,
+    problem: null,
+    need: null,
+    notices: [],
+    compareUrl: null,
+    finished: archived,
+    activity: null,
+    repairs: { used: 0, limit: 0 },
+    findings: { mustFix: 0, shouldFix: 0 },
+    costUsd: 0,
+    mergeInto: null,
+    updatedAt: null,
+  }
+}
+
+function recordFields({ root }: Repository, record: ChangeRecord): Partial<Card> {
+  const { worktree, branch, error, notices, compareUrl, repairs, sentence } = record
+  const found = (severity: Severity): number =>
+    record.reviews.at(-1)?.findings.filter((f) => f.severity === severity).length ?? 0
+  return {
+    ...{ worktree, branch, error, notices, compareUrl },
+    ...(sentence && { title: oneLine(sentence, TITLE_CHARS) }),
+    finished: record.merged,
+    repairs: record.feedback
+      ? { used: repairs.feedback.length, limit: FEEDBACK_POLICY.repairs }
+      : { used: repairs.review.length, limit: repairLimit(root) },
+    findings: { mustFix: found('must-fix'), shouldFix: found('should-fix') },
+    costUsd: record.jobs.reduce((sum, { costUsd }) => sum + costUsd, 0),
+    mergeInto: record.shipped === 'local' && !record.merged ? record.defaultBranch : null,
+  }
+}
+
+/** The files have the last word: a need that they have moved past is no longer one. */
+function currentNeed(progress: Progress, record: ChangeRecord | undefined): Need | null {
+  const failed = progress.review === 'failed'
+  if (!record) return failed ? { kind: 'rework', message: 'Review failed.' } : null
+  const { need, feedback } = record
+  if (need?.kind === 'questions' && isSettled(progress.intake)) return null
+  if (need?.kind === 'rework' && !failed && feedback !== 'unresolved') return null
+  return openStage(progress) ? need : null
+}

@@ -1,0 +1,136 @@
+import type { Handlers, Output } from '../../contract/calls'
+import type { Card, Decision } from '../../contract/change'
+import { UsageError } from '../../contract/errors'
+import { isSettled, type Stage, STAGES, stagesAfter } from '../../contract/stages'
+import { type ChangeEntry, entryInWorktree, listChanges } from '../changes/catalog'
+import { newChangeName } from '../changes/names'
+import { openStage } from '../changes/transitions'
+import { mergeLocally } from '../git/local-merge'
+import { freshBase } from '../git/remote'
+import type { Repository } from '../git/repository'
+import type { ChangeRun } from '../pipeline/change-run'
+import { checkDecision, recordDecision } from '../pipeline/decisions'
+import { drive } from '../pipeline/drive'
+import { createChange, openChange, type Opener } from '../pipeline/open-change'
+import { checkShipping, reachesShip } from '../pipeline/preflight'
+import { readSettings } from '../settings/settings'
+import { requireTrust } from '../settings/trust'
+import { openChangeRecord } from '../store/change-record'
+import { agentFor, ROLES } from '../workers/routing'
+import type { Board } from './board'
+
+type Started = Output<'change.start'>
+type ChangeCall = 'change.start' | 'change.continue' | 'change.wait' | 'change.merge'
+
+export function changeHandlers(repository: Repository, board: Board): Handlers<ChangeCall> {
+  const { workshop } = board
+  const cardOf = (entry: ChangeEntry): Card => board.detail(entry).card
+
+  /** Answers once the change is open. The run goes on behind the answer, and `change.wait` waits for its end. */
+  function launch(
+    name: string,
+    until: Stage,
+    open: (opener: Opener) => Promise<ChangeRun>,
+    first: (run: ChangeRun) => Promise<void>,
+  ): Promise<Started> {
+    return new Promise((resolve, reject) => {
+      const work = workshop.run(name, async (pane, signal) => {
+        const run = await open({ repository, pane, signal })
+        const entry = board.track(entryInWorktree(name, run.worktree.path, run.record.data.branch))
+        const driving = drive(run, until, () => first(run))
+        resolve({ card: cardOf(entry), until, started: true })
+        await driving
+      })
+      work.catch(reject)
+    })
+  }
+
+  return {
+    async 'change.start'({ sentence, until, lane, force }) {
+      const settings = readSettings(repository.root)
+      for (const role of ROLES) agentFor(settings, role, repository.env)
+      requireTrust(repository, settings)
+      const base = await freshBase(repository)
+      const warning = reachesShip(until) ? await checkShipping(repository, base.remote) : null
+      const taken = (await listChanges(repository)).map(({ name }) => name)
+      const name = newChangeName(sentence, [...taken, ...workshop.works])
+      const change = { name, sentence, target: until, lane, forced: force }
+      return launch(
+        name,
+        until,
+        (opener) => createChange(opener, change, base),
+        ({ pane }) => Promise.resolve(warning ? pane.say(warning, 'warning') : undefined),
+      )
+    },
+
+    async 'change.continue'({ change, until: asked, decision }) {
+      const entry = await board.find(change)
+      const card = cardOf(entry)
+      const record = entry.worktree ? openChangeRecord(repository.places, entry.name)?.data : undefined
+      if (entry.archived) throw new UsageError(`${entry.name} is archived. Move it back to fab/changes to run it.`)
+      // With a record there may be a way back: the worktree can be made again, or a crashed job's edits taken back.
+      if (card.problem && !record) throw new Error(card.problem)
+      const until = resolveUntil(card, asked, record?.target, decision)
+      if (workshop.isRunning(entry.name) && !decision) return { card, until, started: true }
+      if (decision) checkDecision(card, decision)
+
+      const hasWork =
+        !isSettled(card.progress[until]) ||
+        decision?.kind === 'check-comments' ||
+        record?.recordsOwed ||
+        record?.openJob
+      if (!hasWork) return { card, until, started: false }
+      return launch(
+        entry.name,
+        until,
+        async (opener) => {
+          const run = await openChange(opener, entry)
+          if (decision) recordDecision(run, decision)
+          if (STAGES.indexOf(until) > STAGES.indexOf(run.record.data.target)) run.record.set({ target: until })
+          return run
+        },
+        async ({ pane, record: { data } }) => {
+          const warning =
+            reachesShip(until) && !isSettled(card.progress.ship) && (await checkShipping(repository, data.remote))
+          if (warning) pane.say(warning, 'warning')
+        },
+      )
+    },
+
+    async 'change.wait'({ change }) {
+      await workshop.ended(change)
+      return cardOf(await board.find(change))
+    },
+
+    async 'change.merge'({ change }) {
+      const entry = await board.find(change)
+      const record = openChangeRecord(repository.places, entry.name)
+      if (!record || !cardOf(entry).mergeInto) {
+        throw new UsageError(
+          `${entry.name} has nothing to merge here. A local merge is for a change that has shipped without GitHub.`,
+        )
+      }
+      const { tip, branch, defaultBranch } = record.data
+      await workshop.run(entry.name, async (pane) => {
+        await repository.inTurn(() => mergeLocally(repository, tip, branch, defaultBranch))
+        record.set({ merged: true })
+        pane.say(`Merged into ${defaultBranch}`, 'good')
+      })
+      return cardOf(entry)
+    },
+  }
+}
+
+function resolveUntil(
+  { progress }: Card,
+  asked: Stage | 'next' | 'target',
+  target: Stage | undefined,
+  decision?: Decision,
+): Stage {
+  if (asked !== 'next' && asked !== 'target') return asked
+  const open = openStage(progress)
+  if (!open || decision?.kind === 'check-comments') return 'review-pr'
+  if (asked === 'target') return target && !isSettled(progress[target]) ? target : 'review-pr'
+  // An intake that is ready has done its own work, so the stage to run is the one after it.
+  return open === 'intake' && progress.intake === 'ready' ? (stagesAfter(open)[0] ?? open) : open
+}

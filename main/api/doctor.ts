@@ -1,0 +1,105 @@
+import { execFile } from 'node:child_process'
+import { homedir } from 'node:os'
+import { promisify } from 'node:util'
+import { messageOf } from '../../contract/errors'
+import type { Check } from '../../contract/repository'
+import { Git } from '../git/git'
+import { localDefault, remoteOf, remoteTip } from '../git/remote'
+import { Repository } from '../git/repository'
+import { gitIdentity } from '../git/settings'
+import { reachGitHub } from '../github/client'
+import { HOW_TO_SET_TOKEN } from '../github/connection'
+import { commandOf, DEFAULT_SETTINGS, readSettings, type Settings, SETTINGS_FILE } from '../settings/settings'
+import { pendingTrust } from '../settings/trust'
+import { findClaude, HOW_TO_LOG_IN } from '../workers/agents/claude'
+import { workerEnvironment } from '../workers/environment'
+import { agentFor, agentLabel, providerOf, type Role, ROLES } from '../workers/routing'
+
+const OLDEST_GIT = { major: 2, minor: 31 }
+const LOGIN_CHECK_MS = 15_000
+
+type Result = string | { warning: string }
+
+async function check(name: string, look: () => Result | Promise<Result>): Promise<Check> {
+  try {
+    const result = await look()
+    return typeof result === 'string'
+      ? { name, status: 'ok', detail: result }
+      : { name, status: 'warning', detail: result.warning }
+  } catch (error) {
+    return { name, status: 'failed', detail: messageOf(error) }
+  }
+}
+
+/** Says what a run would find. It writes nothing, runs no command of the repository's, and asks no model. */
+export async function examine(path: string, env: NodeJS.ProcessEnv): Promise<Check[]> {
+  const found: { repository?: Repository; settings?: Settings } = {}
+  const checks = [
+    await check('git', () => gitVersion(env)),
+    await check('Repository', async () => (found.repository = await Repository.open(path, env)).root),
+  ]
+  const { repository } = found
+  if (repository) {
+    checks.push(
+      await check('Settings', () => {
+        const { verify } = (found.settings = readSettings(repository.root)).slipway
+        return verify.length > 0
+          ? `verify runs ${verify.join(', ')}`
+          : { warning: `No tests run before a review. Set slipway.verify in ${SETTINGS_FILE}.` }
+      }),
+    )
+  }
+
+  const settings = found.settings ?? DEFAULT_SETTINGS
+  const labels = new Map(ROLES.map((role) => [agentLabel(settings, role), role]))
+  const agents = [...labels].map(([label, role]) => check(label, () => examineAgent(settings, role, env)))
+  return [...checks, ...(await Promise.all([...agents, ...(repository ? repositoryChecks(repository, settings) : [])]))]
+}
+
+function repositoryChecks(repository: Repository, settings: Settings): Promise<Check>[] {
+  const { git } = repository
+  return [
+    check('Trust', () =>
+      pendingTrust(repository, settings) ? { warning: 'Not given yet. The first run asks for it.' } : 'given',
+    ),
+    check('Git identity', () => gitIdentity(git)),
+    check('Remote', async () => {
+      const remote = await remoteOf(git)
+      if (!remote) return { warning: 'There is none, so changes finish on a local branch.' }
+      await remoteTip(git, remote, await localDefault(repository))
+      return `${remote} answers without a prompt`
+    }),
+    check('GitHub', async () => {
+      const github = await reachGitHub(git, await remoteOf(git))
+      if (!github) return { warning: 'No remote is on GitHub, so there will be no pull requests.' }
+      if (!github.client) return { warning: `There is no token, so ship can only push. ${HOW_TO_SET_TOKEN}` }
+      await github.client.checkPushAccess()
+      return github.client.fullName
+    }),
+  ]
+}
+
+async function gitVersion(env: NodeJS.ProcessEnv): Promise<Result> {
+  const version = await new Git(process.cwd(), env).text(['--version'])
+  const [major = 0, minor = 0] = (/(\d+)\.(\d+)/.exec(version) ?? []).slice(1).map(Number)
+  if (major > OLDEST_GIT.major || (major === OLDEST_GIT.major && minor >= OLDEST_GIT.minor)) return version
+  throw new Error(`${version} is too old. Install ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`)
+}
+
+async function examineAgent(settings: Settings, role: Role, env: NodeJS.ProcessEnv): Promise<Result> {
+  agentFor(settings, role, env)
+  const command = commandOf(settings, providerOf(settings, role))
+  if (command) return `runs ${command}`
+
+  const executable = findClaude(env)
+  // Outside the repository, whose own settings for the CLI may not be trusted yet. It exits 1 when logged out.
+  const options = { env: workerEnvironment(env), cwd: env.HOME ?? homedir(), timeout: LOGIN_CHECK_MS }
+  const { stdout = '' } = await promisify(execFile)(executable, ['auth', 'status', '--json'], options).catch(
+    (error: { stdout?: string }) => error,
+  )
+  const loggedIn = /"loggedIn":\s*(true|false)/.exec(stdout)?.[1]
+  if (loggedIn === 'false') throw new Error(`Not logged in. ${HOW_TO_LOG_IN}`)
+  return loggedIn
+    ? `signed in, at ${executable}`
+    : { warning: `It is at ${executable}, and did not say whether it is logged in.` }
+}

@@ -1,0 +1,99 @@
+import type { Handlers, RepositoryCall } from '../../contract/calls'
+import { messageOf } from '../../contract/errors'
+import type { RepositoryInfo } from '../../contract/repository'
+import { Listeners, type Reply, type Transport } from '../../contract/transport'
+import type { Repository } from '../git/repository'
+import { pastBranchReviews, reviewBranch } from '../review/branch'
+import { readSettings } from '../settings/settings'
+import { grantTrust, pendingTrust } from '../settings/trust'
+import { agentLabel } from '../workers/routing'
+import { Board } from './board'
+import { changeHandlers } from './change-calls'
+import { dispatch } from './dispatch'
+import { examine } from './doctor'
+
+/** Answers every call about one repository. Only the repository's owner has one. */
+export class Engine implements Transport {
+  private readonly listeners = new Listeners()
+  private readonly board: Board
+  private readonly handlers: Handlers<RepositoryCall>
+  private readonly answering = new Set<Promise<Reply>>()
+  readonly listen = this.listeners.listen
+
+  constructor(
+    private readonly repository: Repository,
+    private readonly isDemo: boolean,
+  ) {
+    const board = (this.board = new Board(repository, this.listeners.emit))
+    const { workshop } = board
+    this.handlers = {
+      ...changeHandlers(repository, board),
+      'repository.get': () => this.describe(),
+      'repository.trust': ({ digest }) => {
+        grantTrust(repository, readSettings(repository.root), digest)
+        this.listeners.emit({ type: 'stale' })
+        return this.describe()
+      },
+      'repository.doctor': () => examine(repository.root, repository.env),
+      'changes.list': () => board.cards(),
+      'change.get': async ({ change }) => board.detail(await board.find(change)),
+      'branch.review': (request) =>
+        workshop.run(request.id, (pane, signal) => reviewBranch(repository, request, pane, signal)),
+      'branch.reviews': () => pastBranchReviews(repository),
+      'work.stop': ({ work }) => workshop.stop(work).then(() => null),
+      'terminal.open': ({ work }) => workshop.paneOf(work)?.terminal.open() ?? { screen: '', sequence: 0 },
+      'terminal.resize': ({ work, columns, rows }) => {
+        workshop.paneOf(work)?.terminal.resize(columns, rows)
+        return null
+      },
+    }
+  }
+
+  get running(): string[] {
+    return this.board.workshop.works
+  }
+
+  get isIdle(): boolean {
+    return this.running.length === 0 && this.answering.size === 0
+  }
+
+  send(name: string, input: unknown): Promise<Reply> {
+    const reply = dispatch(this.handlers, name, input).finally(() => this.answering.delete(reply))
+    this.answering.add(reply)
+    return reply
+  }
+
+  /** Waits for what is under way now. More may have begun by then. */
+  async settle(): Promise<void> {
+    await Promise.all([...this.answering, ...this.running.map((work) => this.board.workshop.ended(work))])
+  }
+
+  stopEverything(): Promise<void> {
+    return this.board.workshop.shut()
+  }
+
+  close(): Promise<void> {
+    return this.board.close()
+  }
+
+  private async describe(): Promise<RepositoryInfo> {
+    const { repository } = this
+    const known = {
+      root: repository.root,
+      name: repository.name,
+      branch: await repository.currentBranch(),
+      demo: this.isDemo,
+    }
+    try {
+      const settings = readSettings(repository.root)
+      return {
+        ...known,
+        agent: agentLabel(settings, 'doing'),
+        trust: pendingTrust(repository, settings),
+        settingsProblem: null,
+      }
+    } catch (error) {
+      return { ...known, agent: null, trust: null, settingsProblem: messageOf(error) }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { sectionLines } from './sections'
+
+export type Grade = 'certain' | 'confident' | 'tentative' | 'unresolved'
+type Ratings = Record<'signal' | 'reversibility' | 'competence' | 'disambiguation', number>
+
+export interface Assumption {
+  decision: string
+  ratings: Ratings
+  composite: number
+  grade: Grade
+}
+
+export interface Confidence {
+  score: number
+  grades: Record<Grade, number>
+  dimensions: Ratings | null
+  assumptions: Assumption[]
+  /** Rows of the table that have no scores in their fifth cell, and so count for nothing. */
+  unscored: string[]
+}
+
+const TOP_SCORE = 5
+const SCORES = /S:(\d+)\s+R:(\d+)\s+A:(\d+)\s+D:(\d+)/i
+
+/** fab-kit's score, computed from the ratings in the intake's Assumptions table. The Grade cell is not believed. */
+export function scoreIntake(intake: string): Confidence {
+  const table = sectionLines(intake, 'Assumptions').flatMap(({ text }) => (text.startsWith('|') ? [text] : []))
+  const header = table.findIndex((row) => /^\|\s*#/.test(row))
+  const rows = header < 0 ? [] : table.slice(header + 1).filter((row) => !/^[|\s:-]+$/.test(row))
+  const assumptions = rows.flatMap((row) => parseRow(row) ?? [])
+
+  const graded = (grade: Grade): number => assumptions.filter((row) => row.grade === grade).length
+  const total = (valueOf: (row: Assumption) => number): number =>
+    assumptions.reduce((sum, row) => sum + valueOf(row), 0)
+  const mean = (axis: keyof Ratings): number => toTenths(total((row) => row.ratings[axis]) / assumptions.length)
+  const scored = assumptions.length > 0
+  return {
+    score: scored ? toTenths(Math.max(0, TOP_SCORE - total((row) => penalty(row.composite)))) : 0,
+    grades: {
+      certain: graded('certain'),
+      confident: graded('confident'),
+      tentative: graded('tentative'),
+      unresolved: graded('unresolved'),
+    },
+    dimensions: scored
+      ? {
+          signal: mean('signal'),
+          reversibility: mean('reversibility'),
+          competence: mean('competence'),
+          disambiguation: mean('disambiguation'),
+        }
+      : null,
+    assumptions,
+    unscored: rows.filter((row) => !parseRow(row)),
+  }
+}
+
+function parseRow(row: string): Assumption | null {
+  const cells = row.split('|')
+  const match = SCORES.exec(cells[5] ?? '')
+  if (!match) return null
+  const [signal = 0, reversibility = 0, competence = 0, disambiguation = 0] = match.slice(1).map(Number)
+  // The order of these terms is fab-kit's. In floating point, another order can land on the other side of a grade.
+  const composite = 0.2 * signal + 0.3 * reversibility + 0.3 * competence + 0.2 * disambiguation
+  const ratings = { signal, reversibility, competence, disambiguation }
+  return { decision: cells[3]?.trim() ?? '', ratings, composite, grade: gradeOf(composite) }
+}
+
+function gradeOf(composite: number): Grade {
+  if (composite >= 80) return 'certain'
+  if (composite >= 50) return 'confident'
+  return composite >= 20 ? 'tentative' : 'unresolved'
+}
+
+function penalty(composite: number): number {
+  if (composite >= 80) return 0
+  return composite >= 50 ? ((80 - composite) / 30) * 0.5 : 0.5 + ((50 - composite) / 50) * 2.5
+}
+
+const toTenths = (value: number): number => Math.round(value * 10) / 10

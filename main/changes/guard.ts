@@ -1,0 +1,57 @@
+import { lstatSync, mkdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { LIMITS } from '../../contract/limits'
+import { readText, writeText } from '../store/files'
+import { HISTORY_FILE } from './history'
+import { INTAKE_FILE } from './intake'
+import { labelOf, parsePlan, type Plan, PLAN_FILE, type PlanItem, withTicks } from './plan'
+import { STATUS_FILE } from './status'
+
+const GUARDED_FILES = [STATUS_FILE, HISTORY_FILE, INTAKE_FILE, PLAN_FILE]
+const WRITTEN_BY: Record<string, string> = { [INTAKE_FILE]: 'intake', [PLAN_FILE]: 'plan' }
+
+/** Copies the change's own files aside before a job. A snapshot would miss them where git ignores `fab/`. */
+export function keepChangeFiles(folder: string, keptIn: string): void {
+  mkdirSync(keptIn, { recursive: true })
+  for (const name of GUARDED_FILES) {
+    const text = readText(join(folder, name))
+    if (text !== null) writeText(join(keptIn, name), text)
+  }
+}
+
+/** Takes back what a job had no right to do to the change's own files, and names the files. */
+export function guardChangeFiles(folder: string, keptIn: string, job: string): string[] {
+  return GUARDED_FILES.filter((name) => {
+    const path = join(folder, name)
+    const before = readText(join(keptIn, name))
+    const stats = lstatSync(path, { throwIfNoEntry: false })
+    const readable = stats?.isFile() && stats.size <= LIMITS.documentBytes
+    if (readable && WRITTEN_BY[name] === job) return false
+
+    const after = readable ? readText(path) : null
+    const mayTick = name === PLAN_FILE && job === 'apply' && before !== null && after !== null
+    const allowed = mayTick ? allowedPlan(parsePlan(before), parsePlan(after)) : before
+    if (allowed === after && (readable || !stats)) return false
+
+    if (!readable || allowed === null) rmSync(path, { recursive: true, force: true })
+    if (allowed !== null) writeText(path, allowed)
+    return true
+  })
+}
+
+/** An apply job may tick tasks and add to the plan. It may not drop or reword its terms, or accept its own work. */
+function allowedPlan(before: Plan, after: Plan): string {
+  const labels = (items: PlanItem[]): Set<string> => new Set(items.map(labelOf))
+  const tickedIn = (items: PlanItem[]): ((item: PlanItem) => boolean) => {
+    const ticked = labels(items.filter((item) => item.done))
+    return (item) => ticked.has(labelOf(item))
+  }
+  const keepsAll = (section: 'tasks' | 'acceptance'): boolean => {
+    const kept = labels(after[section])
+    return before[section].every((item) => kept.has(labelOf(item)))
+  }
+
+  return keepsAll('tasks') && keepsAll('acceptance') && after.requirements === before.requirements
+    ? withTicks(after.markdown, after.acceptance, tickedIn(before.acceptance))
+    : withTicks(before.markdown, before.tasks, tickedIn(after.tasks))
+}

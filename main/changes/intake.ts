@@ -1,0 +1,45 @@
+import { join } from 'node:path'
+import { oneLine } from '../../contract/words'
+import { readText } from '../store/files'
+import { scoreIntake } from './confidence'
+import { sectionText } from './sections'
+
+export const INTAKE_FILE = 'intake.md'
+const OLDER_NAMES = ['brief.md', 'proposal.md']
+const TITLE_CHARS = 200
+
+export function readIntake(folder: string): string | null {
+  for (const name of [INTAKE_FILE, ...OLDER_NAMES]) {
+    const text = readText(join(folder, name))
+    if (text !== null) return text
+  }
+  return null
+}
+
+export function intakeTitle(intake: string): string | null {
+  const title = /^#[ \t]+(?:Intake|Brief|Proposal):(.*)$/im.exec(intake)?.[1]
+  return oneLine(title ?? '', TITLE_CHARS) || null
+}
+
+function bullets(intake: string, heading: string): string[] {
+  const [, ...items] = `\n${sectionText(intake, heading)}`.split(/\n(?:[-*]|\d+\.)[ \t]+/)
+  return items.map((item) => oneLine(item))
+}
+
+/** What to ask a person: the intake's own questions, or failing that its weakest assumptions. */
+export function intakeQuestions(intake: string): string[] {
+  const asked = bullets(intake, 'Open Questions').filter((question) => !/^\W*none\b/i.test(question))
+  if (asked.length > 0) return asked
+  return scoreIntake(intake)
+    .assumptions.filter(({ grade }) => grade !== 'certain')
+    .sort((a, b) => a.composite - b.composite)
+    .map(({ decision }) => `Is this right? ${decision}`)
+}
+
+/** Topics such as `billing/invoices`, without the extension. */
+export function affectedMemory(intake: string): string[] {
+  return bullets(intake, 'Affected Memory').flatMap((item) => {
+    const topic = /^`?(?:docs\/memory\/)?([\w./-]+)/.exec(item)?.[1]
+    return topic ? [topic.replace(/\.md$/, '')] : []
+  })
+}

@@ -1,0 +1,94 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import {
+  byStage,
+  CHANGE_TYPES,
+  type ChangeType,
+  type Progress,
+  type Stage,
+  type State,
+  STATES,
+} from '../../contract/stages'
+import { readYaml, type YamlFile } from './yaml-file'
+
+export const STATUS_FILE = '.status.yaml'
+
+const Amount = z.number().catch(0)
+const Texts = z.array(z.coerce.string()).optional().catch(undefined)
+
+// Only `progress` must be right. Six generations of fab-kit wrote the rest, and any of it can be missing.
+const RawStatus = z.object({
+  progress: z.record(z.string(), z.string().toLowerCase().pipe(z.enum(STATES))),
+  change_type: z.enum(CHANGE_TYPES).catch('feat'),
+  confidence: z.object({ score: Amount }).catch({ score: 0 }),
+  plan: z
+    .object({ task_count: Amount, acceptance_count: Amount, acceptance_completed: Amount })
+    .optional()
+    .catch(undefined),
+  checklist: z.object({ total: Amount, completed: Amount }).optional().catch(undefined),
+  stage_metrics: z.record(z.string(), z.object({ iterations: Amount }).catch({ iterations: 0 })).catch({}),
+  issues: Texts,
+  prs: Texts,
+  shipped: Texts,
+  issue_id: z.string().optional().catch(undefined),
+  summary: z.string().catch(''),
+  last_updated: z.string().nullable().catch(null),
+})
+type RawStatus = z.infer<typeof RawStatus>
+
+export interface Status {
+  type: ChangeType
+  progress: Progress
+  iterations: Record<Stage, number>
+  confidence: number
+  /** Stored copies of the plan's counts, for changes whose plan is not there to count. */
+  counts: { tasks: number; acceptance: number; accepted: number }
+  issues: string[]
+  prs: string[]
+  summary: string
+  updatedAt: string | null
+}
+
+export function readStatusFile(folder: string): YamlFile<RawStatus> {
+  const path = join(folder, STATUS_FILE)
+  const file = readYaml(path, RawStatus)
+  if (!file) throw new Error(`${path} is missing. Bring it back from git, or remove the change's folder.`)
+  return file
+}
+
+export const readStatus = (folder: string, archived = false): Status =>
+  statusFrom(readStatusFile(folder).data, archived)
+
+export function statusFrom(raw: RawStatus, archived = false): Status {
+  const prs = raw.prs ?? raw.shipped ?? []
+  const acceptance = raw.plan?.acceptance_count ?? raw.checklist?.total ?? 0
+  const accepted = raw.plan?.acceptance_completed ?? raw.checklist?.completed ?? 0
+  return {
+    type: raw.change_type,
+    progress: progressFrom(raw.progress, archived, prs.length > 0),
+    iterations: byStage((stage) => raw.stage_metrics[stage]?.iterations ?? 0),
+    confidence: raw.confidence.score,
+    counts: { tasks: raw.plan?.task_count ?? 0, acceptance, accepted: Math.min(accepted, acceptance) },
+    issues: raw.issues ?? (raw.issue_id ? [raw.issue_id] : []),
+    prs,
+    summary: raw.summary,
+    updatedAt: raw.last_updated,
+  }
+}
+
+const STAGES_FOLDED_INTO_APPLY = ['spec', 'specs', 'plan', 'tasks']
+
+/** Maps the stages of older generations onto today's six, in memory only. */
+function progressFrom(stored: Record<string, State>, archived: boolean, hasPullRequest: boolean): Progress {
+  const untracked = archived ? 'skipped' : 'pending'
+  const planning = STAGES_FOLDED_INTO_APPLY.map((key) => stored[key]).find((s) => s === 'active' || s === 'ready')
+  const apply = stored.apply ?? 'pending'
+  return {
+    intake: stored.intake ?? stored.proposal ?? stored.brief ?? 'pending',
+    apply: apply === 'pending' ? (planning ?? apply) : apply,
+    review: stored.review ?? 'pending',
+    hydrate: stored.hydrate ?? stored.archive ?? 'pending',
+    ship: stored.ship ?? (archived && hasPullRequest ? 'done' : untracked),
+    'review-pr': stored['review-pr'] ?? untracked,
+  }
+}

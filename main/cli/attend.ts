@@ -1,0 +1,91 @@
+// What the commands that start work have in common: trust, progress, Ctrl-C, and leaving properly.
+import { createInterface } from 'node:readline/promises'
+import { call } from '../../contract/transport'
+import { count } from '../../contract/words'
+import { Session } from '../api/session'
+import { Repository } from '../git/repository'
+import { describeTrust, type GlobalOptions, note } from './output'
+
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+const STILL_WORKING_MS = 30_000
+
+export async function withSession(
+  options: GlobalOptions,
+  task: (session: Session) => Promise<number>,
+): Promise<number> {
+  const session = new Session(await Repository.open(options.repo ?? '.', process.env))
+  try {
+    return await task(session)
+  } finally {
+    await leave(session)
+  }
+}
+
+export async function leave(session: Session): Promise<void> {
+  const others = session.runningHere.length
+  if (others > 0)
+    note(`Staying until ${count(others, 'run')} that other Slipway calls started here can end. Ctrl-C stops them.`)
+  for (const signal of STOP_SIGNALS) process.on(signal, () => void session.stopEverythingHere())
+  await session.close()
+}
+
+/** Grants trust on `--trust`, or asks a person who is at the terminal. Otherwise the engine will refuse. */
+export async function settleTrust(session: Session, options: GlobalOptions): Promise<void> {
+  const { trust, root } = await call(session, 'repository.get', {})
+  const canAsk = process.stdin.isTTY && process.stderr.isTTY
+  if (!trust || !(options.trust || canAsk)) return
+  note(describeTrust(trust))
+  if (options.trust || (await confirm(`Trust ${root}? [y/N] `)))
+    await call(session, 'repository.trust', { digest: trust.digest })
+}
+
+async function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')))
+  const answer = await Promise.race([terminal.question(question).catch(() => ''), closed])
+  terminal.close()
+  return /^y(es)?$/i.test(answer.trim())
+}
+
+/** Prints one work's progress while a task runs, and stops that work on Ctrl-C. The task says which work it is. */
+export async function attend<T>(session: Session, task: (follow: (work: string) => void) => Promise<T>): Promise<T> {
+  const started = Date.now()
+  let followed: string | null = null
+  let isStopping = false
+  // A new change makes progress before its name has come back.
+  const early: { work: string; text: string }[] = []
+
+  const heartbeat = setInterval(
+    () => note(`  … still working, ${Math.round((Date.now() - started) / 1000)}s in`),
+    STILL_WORKING_MS,
+  )
+  const stopListening = session.listen((event) => {
+    if (event.type !== 'progress') return
+    if (followed === null) early.push(event)
+    if (event.work !== followed) return
+    note(event.text)
+    heartbeat.refresh()
+  })
+  const stop = (): void => {
+    isStopping = true
+    if (followed) void session.send('work.stop', { work: followed })
+  }
+  for (const signal of STOP_SIGNALS) process.on(signal, stop)
+
+  try {
+    return await task((work) => {
+      followed = work
+      for (const event of early) if (event.work === work) note(event.text)
+      if (isStopping) stop()
+    })
+  } finally {
+    clearInterval(heartbeat)
+    stopListening()
+    for (const signal of STOP_SIGNALS) process.off(signal, stop)
+  }
+}
+
+/** `--trust` for a command that starts no work itself. */
+export async function trustOnly(options: GlobalOptions): Promise<void> {
+  if (options.trust) await withSession(options, (session) => settleTrust(session, options).then(() => 0))
+}

@@ -1,0 +1,99 @@
+import type { Card } from '../../contract/change'
+import type { Need } from '../../contract/need'
+import { placeOf, type Review } from '../../contract/review'
+import { STAGES, type State } from '../../contract/stages'
+import { count, oneLine } from '../../contract/words'
+import { describeTrust } from './output'
+
+const MARKS: Record<State, string> = { done: '✓', active: '●', ready: '◐', failed: '✗', skipped: '–', pending: '·' }
+
+const indent = (text: string): string => text.replace(/^/gm, '  ')
+
+export function describeChange(card: Card): string {
+  const { tasks, acceptance } = card
+  const facts: [string, string | null | false][] = [
+    ['Stages', !card.problem && STAGES.map((stage) => `${MARKS[card.progress[stage]]} ${stage}`).join('  ')],
+    ['Confidence', card.confidence > 0 && card.confidence.toFixed(1)],
+    ['Plan', tasks.total > 0 && `${tasks.done}/${tasks.total} tasks, ${acceptance.done}/${acceptance.total} accepted`],
+    ['Cost', card.costUsd > 0 && `$${card.costUsd.toFixed(2)}`],
+    ['Worktree', card.worktree],
+    ...card.prs.map((url): [string, string] => ['Pull request', url]),
+  ]
+  return [
+    `${card.title} (${card.type}${card.archived ? ', archived' : ''})`,
+    card.name,
+    ...facts.flatMap(([label, value]) => (value ? [`  ${label.padEnd(14)}${value}`] : [])),
+    ...card.notices.map((notice) => `\nNote: ${notice}`),
+    ...whatNext(card),
+  ].join('\n')
+}
+
+function whatNext(card: Card): string[] {
+  const resume = `slipway continue ${card.name} --until review-pr`
+  if (card.problem) return [`\nProblem: ${card.problem}`]
+  if (card.need) return [`\nNeeds you: ${card.need.message}`, ...choices(card.need, resume).map(indent)]
+  if (card.error) return [`\nFailed: ${card.error}`, `\nTo try again: ${resume}`]
+  if (card.mergeInto) return [`\nTo merge it into ${card.mergeInto}: slipway merge ${card.name}`]
+  return card.finished ? [] : [`\nTo go on: ${resume}`]
+}
+
+function choices(need: Need, resume: string): string[] {
+  switch (need.kind) {
+    case 'trust':
+      return [describeTrust(need.request), `${resume} --trust`]
+    case 'questions':
+      return [
+        ...need.questions.map((question, index) => `${index + 1}. ${question}`),
+        '',
+        `${resume} --answer "…"`,
+        `${resume} --force`,
+      ]
+    case 'blocked':
+      return [`${resume} --answer "…"`]
+    case 'rework':
+      return [
+        `${resume} --rework fix-code`,
+        'The other choices are revise-plan and revise-requirements. --note adds your advice.',
+        'Or fix it in the worktree yourself, and continue.',
+      ]
+    case 'approval':
+      return [
+        ...need.items.map(({ label }) => `- ${label}`),
+        '',
+        `${resume} --approve`,
+        ...(need.canDecline ? [`${resume} --decline`] : []),
+      ]
+    case 'attention':
+      return [resume]
+  }
+}
+
+export function describeReview({ verdict, findings, discarded, coverage, acceptance, verify }: Review): string {
+  return [
+    `Review ${verdict === 'pass' ? 'passed' : 'failed'}: ${coverage.accounted} of ${count(coverage.total, 'hunk')} accounted for, ${count(findings.length, 'finding')}.`,
+    ...findings.map(
+      (finding) =>
+        `\n${finding.severity}  ${placeOf(finding)}\n${indent(finding.issue)}\n${finding.quote.replace(/^/gm, '  > ')}`,
+    ),
+    ...acceptance
+      .filter(({ met }) => !met)
+      .map(({ id, text, evidence }) => `\nnot met  ${id} ${text}\n${indent(evidence)}`),
+    ...verify.filter(({ passed }) => !passed).map(({ command, output }) => `\nfailed  ${command}\n${indent(output)}`),
+    ...discarded.map((finding) => `\ndiscarded  ${placeOf(finding)}  ${finding.reason}\n${indent(finding.issue)}`),
+  ].join('\n')
+}
+
+export function describeList(cards: Card[]): string {
+  if (cards.length === 0) return 'No changes. Start one with: slipway run "what it should do"'
+  const standing = (card: Card): string => {
+    if (card.problem) return 'damaged'
+    if (card.archived) return 'archived'
+    if (card.needs) return 'needs you'
+    return card.error ? 'error' : card.finished ? 'finished' : card.state
+  }
+  return cards
+    .map((card) =>
+      [card.id.padEnd(4), card.stage.padEnd(9), standing(card).padEnd(9), oneLine(card.title, 70)].join('  '),
+    )
+    .join('\n')
+}

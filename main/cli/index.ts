@@ -1,0 +1,162 @@
+#!/usr/bin/env node
+// Only describes the commands. Each one loads its own code, so that `--help` starts as fast as Node does.
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
+import { version } from '../../package.json'
+import { EXIT_CODES, UsageError } from '../../contract/errors'
+import { REPAIR_ACTIONS, STAGES } from '../../contract/stages'
+import type * as changes from './changes'
+import { reportFailure } from './output'
+
+const untilOption = (description: string): Option => new Option('--until <stage>', description).choices(STAGES)
+const DECISIONS = ['answer', 'force', 'rework', 'reviewAgain', 'approve', 'decline', 'comments']
+const decision = (flags: string, description: string): Option => {
+  const option = new Option(flags, description)
+  return option.conflicts(DECISIONS.filter((name) => name !== option.attributeName()))
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text)
+  throw new InvalidArgumentError('A port is a number from 0 to 65535.')
+}
+
+const program = new Command('slipway')
+  .description('Takes a sentence to a reviewed pull request: intake, apply, review, hydrate, ship, review-pr.')
+  .version(version)
+  .option('--repo <path>', 'the repository (default: the current folder)')
+  .option('--json', 'print one JSON value on stdout; progress stays on stderr')
+  .option('--trust', 'trust the repository, and the commands in its settings as they now stand')
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('Add --help to see how the command is used.')
+  .exitOverride()
+  .addHelpText(
+    'after',
+    `
+Examples:
+  slipway demo                              a scripted change, with no agent or account
+  slipway run "Retry failed uploads"        a real one, to a draft pull request
+  slipway continue k3x9 --until review-pr   resume one, by any part of its name
+
+Exit codes: 0 done, 1 failed, 2 usage, 3 needs a person.
+Settings are in fab/project/config.yaml. "slipway doctor" checks them.`,
+  )
+
+/** Registers a command whose action returns its exit code. */
+function action<Options>(
+  command: Command,
+  load: () => Promise<(argument: string, options: Options) => Promise<number>>,
+): void {
+  command.action(async () => {
+    const run = await load()
+    process.exitCode = await run(command.args[0] ?? '', command.optsWithGlobals() as Options)
+  })
+}
+const from =
+  <Name extends keyof typeof changes>(name: Name) =>
+  async () =>
+    (await import('./changes'))[name]
+
+action(
+  program.argument('[path]', 'open this repository in the desktop app'),
+  async () => (await import('./window')).openWindow,
+)
+
+action(
+  program
+    .command('run')
+    .description('make a change from a sentence, and run it to the end')
+    .argument('<text>', 'what the change should do')
+    .addOption(untilOption('stop after this stage'))
+    .addOption(new Option('--light', 'one conversation plans, writes and repairs').conflicts(['full', 'rounds']))
+    .addOption(new Option('--full', 'a worker for each stage').conflicts('rounds'))
+    .addOption(new Option('--rounds').hideHelp())
+    .option('--force', 'go on even if the confidence is below 3.0'),
+  from('run'),
+)
+
+action(
+  program
+    .command('continue')
+    .description('run the next stage of a change, or resume it after any stop')
+    .argument('<change>', 'its id, or any part of its name')
+    .addOption(untilOption('go on through this stage'))
+    .addOption(decision('--answer <text>', 'answer its questions'))
+    .addOption(decision('--force', 'go on even if the confidence is below 3.0'))
+    .addOption(decision('--rework <action>', 'repair a failed review once more').choices(REPAIR_ACTIONS))
+    .option('--note <text>', 'with --rework: what the worker should know')
+    .addOption(decision('--review-again', 'review a failed change again as it stands'))
+    .addOption(decision('--approve', 'say yes to what waits for approval'))
+    .addOption(decision('--decline', 'leave the waiting comments unanswered'))
+    .addOption(decision('--comments', 'look for new comments on its pull request')),
+  from('resume'),
+)
+
+action(
+  program
+    .command('list')
+    .description('list the changes')
+    .addOption(new Option('--archived', 'the archived ones only').conflicts('all'))
+    .option('--all', 'the archived ones too'),
+  async () => (await import('./read')).list,
+)
+
+action(
+  program.command('show').description('show one change').argument('<change>', 'its id, or any part of its name'),
+  async () => (await import('./read')).show,
+)
+
+action(
+  program
+    .command('review')
+    .description('review any branch; exits 1 if the review fails')
+    .argument('<branch>')
+    .option('--into <base>', 'the branch that it would merge into (default: the default branch, freshly fetched)')
+    .addOption(new Option('--deep').hideHelp())
+    .addOption(new Option('--rules <file>').hideHelp()),
+  async () => (await import('./review')).review,
+)
+
+action(
+  program
+    .command('merge')
+    .description('merge a finished change into your checkout, where there is no GitHub')
+    .argument('<change>'),
+  from('merge'),
+)
+
+action(
+  program.command('doctor').description('check git, the agent, the settings and GitHub'),
+  async () => (await import('./doctor')).doctor,
+)
+
+action(
+  program
+    .command('serve')
+    .description('serve the interface to a browser, on loopback')
+    .option('--port <number>', 'default: any free port', parsePort),
+  async () => (await import('./window')).serve,
+)
+
+action(
+  program
+    .command('demo')
+    .description('watch a scripted change fail its review, get repaired and ship')
+    .option('--window', 'watch it in the app'),
+  async () => (await import('./demo')).demo,
+)
+
+async function main(): Promise<void> {
+  // A reader such as `head` may leave early, which is no reason to drop running work.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
+  try {
+    await program.parseAsync()
+  } catch (error) {
+    const json = process.argv.includes('--json')
+    if (!(error instanceof CommanderError)) process.exitCode = reportFailure(error, json)
+    else if (error.exitCode !== 0)
+      process.exitCode = json ? reportFailure(new UsageError(error.message), true, true) : EXIT_CODES.usage
+  }
+  // Idle keep-alive connections and throttling timers would hold the process for seconds more.
+  process.stdout.write('', () => process.stderr.write('', () => process.exit()))
+}
+
+void main()

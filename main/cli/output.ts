@@ -1,0 +1,34 @@
+import { EXIT_CODES, toFailure } from '../../contract/errors'
+import type { TrustRequest } from '../../contract/need'
+import { printable } from '../../contract/words'
+
+export interface GlobalOptions {
+  repo?: string
+  json?: boolean
+  trust?: boolean
+}
+
+/** Progress and advice, which stay off stdout so that it can be piped. */
+export const note = (text: string): void => void process.stderr.write(`${printable(text)}\n`)
+
+export function print(json: boolean | undefined, value: unknown, describe: () => string): void {
+  process.stdout.write(`${json ? JSON.stringify(value, null, 2) : printable(describe())}\n`)
+}
+
+export function describeTrust({ commands }: TrustRequest): string {
+  return [
+    'Agents will edit files and run commands as you, and will load the hooks and MCP servers of this repository.',
+    ...(commands.length > 0 ? ['Its settings have Slipway use:'] : []),
+    ...commands.map(({ setting, command }) => `  ${setting}: ${JSON.stringify(command)}`),
+  ].join('\n')
+}
+
+/** For a failure with no change to show. Returns the exit code. */
+export function reportFailure(error: unknown, json: boolean | undefined, isAlreadySaid = false): number {
+  const { kind, message, need } = toFailure(error)
+  const advice =
+    need?.kind === 'trust' ? `\n${describeTrust(need.request)}\nIf that is fine, run this again with --trust.` : ''
+  if (!isAlreadySaid) note(message + advice)
+  if (json) print(true, { needs: need ? message : null, error: need ? null : message, need: need ?? null }, () => '')
+  return EXIT_CODES[kind]
+}

@@ -1,0 +1,34 @@
+// These only read, so they need no owner and take no lock.
+import { ChangeSummary } from '../../contract/change'
+import { EXIT_CODES } from '../../contract/errors'
+import { readCard, readDetail } from '../api/cards'
+import { findChange, listChanges } from '../changes/catalog'
+import { Repository } from '../git/repository'
+import { describeChange, describeList, describeReview } from './describe'
+import { type GlobalOptions, print } from './output'
+
+export async function list(
+  _argument: string,
+  options: GlobalOptions & { archived?: boolean; all?: boolean },
+): Promise<number> {
+  const repository = await Repository.open(options.repo ?? '.', process.env)
+  const entries = (await listChanges(repository)).filter(
+    ({ archived }) => options.all || archived === Boolean(options.archived),
+  )
+  const cards = entries.map((entry) => readCard(repository, entry))
+  print(
+    options.json,
+    cards.map((card) => ChangeSummary.parse(card)),
+    () => describeList(cards),
+  )
+  return EXIT_CODES.done
+}
+
+export async function show(change: string, options: GlobalOptions): Promise<number> {
+  const repository = await Repository.open(options.repo ?? '.', process.env)
+  const { card, reviews } = readDetail(repository, await findChange(repository, change))
+  print(options.json, ChangeSummary.parse(card), () =>
+    [describeChange(card), ...reviews.slice(-1).map(describeReview)].join('\n\n'),
+  )
+  return EXIT_CODES.done
+}

@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, mkdtempSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { stringify } from 'yaml'
+import { call } from '../../contract/transport'
+import { Session } from '../api/session'
+import { Git } from '../git/git'
+import { Repository } from '../git/repository'
+import { SETTINGS_FILE } from '../settings/settings'
+import { writeText } from '../store/files'
+import { builtProgram, slipwayHome } from '../store/places'
+import { startStandIn } from './stand-in'
+import { PROJECT, SENTENCE, TEST_FILE } from './story'
+
+export const DEMO_CHANGE = { sentence: SENTENCE }
+
+export interface Demo {
+  session: Session
+  close: () => Promise<void>
+}
+
+const NAMES = { owner: 'scripted-demo', repo: 'uploader' }
+
+/** A small real repository, a scripted agent and a stand-in for GitHub, behind the real engine. */
+export async function openDemo(inherited: NodeJS.ProcessEnv): Promise<Demo> {
+  const demos = join(slipwayHome(inherited), 'demos')
+  mkdirSync(demos, { recursive: true })
+  const folder = mkdtempSync(join(demos, 'demo-'))
+  const token = randomUUID()
+  const standIn = await startStandIn({ ...NAMES, token })
+
+  const gitConfig = join(folder, 'gitconfig')
+  writeText(gitConfig, '[user]\n\tname = Slipway demo\n\temail = demo@localhost\n')
+  const env = {
+    ...inherited,
+    SLIPWAY_HOME: join(folder, 'data'),
+    GH_TOKEN: token,
+    GITHUB_API_URL: standIn.url,
+    // The user's own hooks and signing keys have no part in the demo.
+    GIT_CONFIG_GLOBAL: gitConfig,
+    GIT_CONFIG_NOSYSTEM: '1',
+    PATH: [lendNode(join(folder, 'bin')), inherited.PATH].join(delimiter),
+    DEMO_NODE: process.execPath,
+  }
+
+  const root = join(folder, NAMES.repo)
+  await makeRepository(root, `${standIn.url}/${NAMES.owner}/${NAMES.repo}.git`, env)
+  const session = new Session(await Repository.open(root, env), true)
+  const { trust } = await call(session, 'repository.get', {})
+  if (trust) await call(session, 'repository.trust', { digest: trust.digest })
+  return { session, close: () => standIn.close() }
+}
+
+/** A newcomer may have no Node, so the demo's `node` is whatever runs Slipway, Electron included. */
+function lendNode(folder: string): string {
+  writeText(join(folder, 'node'), '#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec "$DEMO_NODE" "$@"\n', 0o755)
+  writeText(join(folder, 'node.cmd'), '@set ELECTRON_RUN_AS_NODE=1\r\n@"%DEMO_NODE%" %*\r\n')
+  return folder
+}
+
+async function makeRepository(root: string, remoteUrl: string, env: NodeJS.ProcessEnv): Promise<void> {
+  const settings = {
+    agent: { workers: 'scripted-agent' },
+    providers: { 'scripted-agent': { headless_command: `node "${builtProgram('demo-agent')}"` } },
+    slipway: { verify: [`node ${TEST_FILE}`] },
+  }
+  for (const [path, text] of Object.entries({ ...PROJECT, [SETTINGS_FILE]: stringify(settings) }))
+    writeText(join(root, path), text)
+
+  const git = new Git(root, env)
+  const bare = `${root}.git`
+  await git.run(['init', '--initial-branch=main'])
+  await git.run(['add', '--all', '--verbose'])
+  await git.run(['commit', '--message=Add the uploader'])
+  await git.run(['clone', '--bare', root, bare])
+  await git.run(['remote', 'add', 'origin', remoteUrl])
+  await git.run(['config', `url.${bare}.insteadOf`, remoteUrl])
+}

@@ -1,0 +1,56 @@
+import { once } from 'node:events'
+import { createServer, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { text } from 'node:stream/consumers'
+import { messageOf } from '../../contract/errors'
+import { type Exchange, type StandInReply, StandInRepository } from './stand-in-repository'
+
+export interface StandIn {
+  url: string
+  repository: StandInRepository
+  close(): Promise<void>
+}
+
+export interface StandInOptions {
+  owner: string
+  repo: string
+  token: string
+  /** Sees each request, and decides what is replied. Tests use it to check schemas and to make GitHub fail. */
+  around?: (exchange: Exchange, answer: () => StandInReply) => StandInReply
+}
+
+/** The part of GitHub's REST API that Slipway uses, on loopback. It serves the demo and the tests. */
+export async function startStandIn({
+  owner,
+  repo,
+  token,
+  around = (_exchange, answer) => answer(),
+}: StandInOptions): Promise<StandIn> {
+  const server = createServer().listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  const repository = new StandInRepository(url, owner, repo)
+
+  server.on('request', (request, response: ServerResponse) => {
+    const address = new URL(request.url ?? '/', url)
+    const page = repository.pageAt(address.href)
+    if (page) return void response.writeHead(200, { 'content-type': 'text/plain; charset=utf-8' }).end(page)
+
+    text(request)
+      .then((sent) => {
+        const exchange = repository.route(request.method ?? 'GET', address, sent ? JSON.parse(sent) : undefined)
+        const isAuthorised = request.headers.authorization?.split(' ')[1] === token
+        const answer = (): StandInReply =>
+          isAuthorised ? repository.answer(exchange) : { status: 401, body: { message: 'Bad credentials' } }
+        const { status, body, headers } = around(exchange, answer)
+        response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
+      })
+      .catch((error: unknown) => response.writeHead(400).end(messageOf(error)))
+  })
+
+  const close = async (): Promise<void> => {
+    server.close().closeAllConnections()
+    await once(server, 'close')
+  }
+  return { url, repository, close }
+}

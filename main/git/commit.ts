@@ -1,0 +1,47 @@
+import { GitFailure } from './git'
+import { privateCommit, stageChanges, type TreeChange } from './trees'
+import type { Worktree } from './worktree'
+
+export interface CommitOrder {
+  branch: string
+  parent: string
+  /** Against the worktree's base. Nothing else that is staged, committed or lying about goes in. */
+  changes: TreeChange[]
+  message: string
+}
+
+/** Commits through the repository's own hooks, so the result may hold more or less than was ordered. */
+export async function commitChanges(worktree: Worktree, order: CommitOrder, signal: AbortSignal): Promise<string> {
+  const { git } = worktree
+  await worktree.snapshot('before committing')
+  await git.run(['symbolic-ref', 'HEAD', `refs/heads/${order.branch}`])
+  // A reset also ends any merge that a worker left open, which would add a second parent.
+  await git.run(['reset', '--mixed', worktree.base, '--'])
+  await stageChanges(git, order.changes)
+  if (order.parent !== worktree.base) await git.run(['reset', '--soft', order.parent, '--'])
+  try {
+    await git.run(['commit', '--cleanup=whitespace', '--file=-'], { input: order.message, signal })
+  } catch (cause) {
+    if (!(cause instanceof GitFailure)) throw cause
+    const advice = `Slipway never skips a git hook. Put right what it reports in ${worktree.path}, then continue.`
+    throw new Error(`${cause.message}\n${advice}`, { cause })
+  }
+
+  const [commit = '', ...parents] = (await git.text(['rev-list', '--parents', '-1', 'HEAD', '--'])).split(' ')
+  if (parents.join() !== order.parent) {
+    throw new Error('A git hook added commits that no review saw, so nothing was pushed. Make it stop, then continue.')
+  }
+  return commit
+}
+
+/** Brings into the files what changed between two commits. Returns the paths left with conflict markers. */
+export async function bringIn(worktree: Worktree, from: string, to: string): Promise<string[]> {
+  const { git } = worktree
+  await worktree.snapshot('before bringing in commits')
+  const difference = await privateCommit(git, `${to}^{tree}`, [from], 'Commits from the remote')
+  await git.run(['add', '--all'])
+  await git.run(['cherry-pick', '--no-commit', difference], { expect: [1] })
+  const conflicted = await git.text(['diff', '--name-only', '-z', '--diff-filter=U'])
+  await git.run(['reset', '--mixed', to, '--'])
+  return conflicted.split('\0').filter(Boolean)
+}

@@ -1,0 +1,126 @@
+import { existsSync } from 'node:fs'
+import { simpleGit } from 'simple-git'
+import { messageOf } from '../../contract/errors'
+import { withoutGitHubToken, withoutRepositoryVariables } from '../workers/environment'
+
+export interface GitOptions {
+  env?: Record<string, string>
+  input?: string
+  /** Exit codes other than 0 that are an answer, and not a failure. */
+  expect?: number[]
+  /** Talks to a remote: it may need the GitHub token, and must never prompt. */
+  network?: boolean
+  signal?: AbortSignal
+  mostBytes?: number
+}
+
+export class GitFailure extends Error {
+  override readonly name = 'GitFailure'
+  constructor(
+    readonly command: string,
+    readonly output: string,
+  ) {
+    super(`git ${command} failed: ${output}`)
+  }
+}
+
+export class GitOutputTooLarge extends Error {
+  override readonly name = 'GitOutputTooLarge'
+}
+
+// Long enough for a pre-push hook that runs a quiet test suite.
+const NETWORK_SILENCE_MS = 15 * 60_000
+const OUTPUT_TAIL_CHARS = 4000
+const NO_PROMPTS = {
+  GIT_TERMINAL_PROMPT: '0',
+  GCM_INTERACTIVE: 'never',
+  SSH_ASKPASS: 'false',
+  SSH_ASKPASS_REQUIRE: 'force',
+}
+
+/** Runs git in one folder. */
+export class Git {
+  constructor(
+    readonly folder: string,
+    readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  at(folder: string): Git {
+    return new Git(folder, this.env)
+  }
+
+  /** The output without its final newline. */
+  async text(args: string[], options?: GitOptions): Promise<string> {
+    return (await this.run(args, options)).stdout.replace(/\n$/, '')
+  }
+
+  /** For a question that git answers with exit code 1 when there is no such thing. */
+  async lookUp(args: string[]): Promise<string | null> {
+    return (await this.text(args, { expect: [1] })) || null
+  }
+
+  commitOf(revision: string): Promise<string | null> {
+    return this.lookUp(['rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`])
+  }
+
+  async run(args: string[], options: GitOptions = {}): Promise<{ stdout: string; exitCode: number }> {
+    const { expect = [], network = false, signal, mostBytes = Infinity } = options
+    if (!existsSync(this.folder)) throw new Error(`The folder ${this.folder} does not exist. Check the path.`)
+    signal?.throwIfAborted()
+    const env = this.environment(options)
+    const stopper = new AbortController()
+    const stop = (): void => stopper.abort(signal?.reason)
+    let exitCode = 0
+    let bytes = 0
+
+    const client = simpleGit({
+      baseDir: this.folder,
+      abort: stopper.signal,
+      // The variables and settings that simple-git distrusts are the user's own here, and their git depends on them.
+      allowEnvironment: Object.keys(env),
+      allowConfig: ['*'],
+      unsafe: { allowAbbreviatedOptions: true },
+      // By default it stops reading 50 ms after the exit, which on a busy machine cuts the output short.
+      completion: { onClose: true, onExit: 5000 },
+      input: () => options.input,
+      ...(network && { timeout: { block: NETWORK_SILENCE_MS } }),
+      // It judges by stderr, but a hook can fail without a word, and git can warn and succeed.
+      errors: (error, result) => {
+        exitCode = result.exitCode
+        if (exitCode === 0 || expect.includes(exitCode)) return undefined
+        const output = Buffer.concat([...result.stdOut, ...result.stdErr])
+        return output.length > 0 ? output : (error ?? Buffer.from(`exit code ${exitCode}, with no message`))
+      },
+    })
+    client.env(env).outputHandler((_command, stdout) => {
+      stdout.on('data', (chunk: Buffer) => {
+        if ((bytes += chunk.length) > mostBytes) stopper.abort(new GitOutputTooLarge())
+      })
+    })
+
+    signal?.addEventListener('abort', stop)
+    try {
+      const stdout = await client.raw(args)
+      stopper.signal.throwIfAborted()
+      return { stdout, exitCode }
+    } catch (error) {
+      stopper.signal.throwIfAborted()
+      if (messageOf(error).includes('spawn git ENOENT'))
+        throw new Error('git is not on PATH. Install git.', { cause: error })
+      throw new GitFailure(args[0] ?? '', messageOf(error).trim().slice(-OUTPUT_TAIL_CHARS))
+    } finally {
+      signal?.removeEventListener('abort', stop)
+    }
+  }
+
+  private environment({ network, env }: GitOptions): NodeJS.ProcessEnv {
+    const inherited = withoutRepositoryVariables(this.env)
+    return {
+      // Local commands run hooks, and a worker may have written those.
+      ...(network ? { ...inherited, ...NO_PROMPTS } : withoutGitHubToken(inherited)),
+      // A replacement ref would let a review see one object while another is pushed.
+      GIT_NO_REPLACE_OBJECTS: '1',
+      ...env,
+    }
+  }
+}

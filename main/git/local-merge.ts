@@ -1,0 +1,23 @@
+import type { Repository } from './repository'
+
+/** The one thing that Slipway does to the user's checkout, and only when they ask for it. */
+export async function mergeLocally(
+  repository: Repository,
+  commit: string,
+  branch: string,
+  into: string,
+): Promise<void> {
+  const { git } = repository
+  if ((await repository.currentBranch()) !== into) {
+    throw new Error(`Your checkout is not on ${into}, and Slipway never switches it. Switch to ${into}, then merge.`)
+  }
+  if (await git.commitOf('MERGE_HEAD')) throw new Error('Your checkout is in the middle of a merge. Finish that first.')
+  try {
+    await git.run(['merge', '--no-edit', '--no-autostash', '-m', `Merge branch '${branch}'`, commit])
+  } catch (cause) {
+    if (!(await git.commitOf('MERGE_HEAD'))) throw cause
+    await git.run(['merge', '--abort'])
+    const advice = `Your checkout is as it was. Run "git merge ${branch}" to settle it by hand.`
+    throw new Error(`${branch} does not merge cleanly into ${into}. ${advice}`, { cause })
+  }
+}

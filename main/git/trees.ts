@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto'
+import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Git } from './git'
+
+/** What a path has become. A deleted one has mode `000000`. */
+export interface TreeChange {
+  path: string
+  mode: string
+  blob: string
+  added: boolean
+}
+
+export async function treeChanges(git: Git, from: string, to: string): Promise<TreeChange[]> {
+  const { stdout } = await git.run(['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to])
+  return [...stdout.matchAll(/:\d+ (\d+) \w+ (\w+) (\w)\0([^\0]+)\0/g)].map(
+    ([, mode = '', blob = '', status, path = '']) => {
+      if (path.includes('\uFFFD')) throw new Error(`The name of ${path} is not valid UTF-8. Rename the file.`)
+      return { path, mode, blob, added: status === 'A' }
+    },
+  )
+}
+
+export async function stageChanges(git: Git, changes: TreeChange[], env?: Record<string, string>): Promise<void> {
+  if (changes.length === 0) return
+  const input = changes.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join('')
+  await git.run(['update-index', '--verbose', '--add', '--replace', '-z', '--index-info'], { input, env })
+}
+
+/** Lends a copy of a worktree's index, so that the real one is left as it was. */
+export async function withPrivateIndex<T>(
+  gitDir: string,
+  task: (env: Record<string, string>) => Promise<T>,
+): Promise<T> {
+  const real = join(gitDir, 'index')
+  const copy = join(gitDir, `slipway-index-${randomUUID()}`)
+  const stats = statSync(real, { throwIfNoEntry: false })
+  try {
+    if (stats) {
+      copyFileSync(real, copy)
+      // Git reads a file again only if it may have changed since the index was written. A newer time would hide edits.
+      utimesSync(copy, stats.atime, stats.mtime)
+    }
+    return await task({ GIT_INDEX_FILE: copy })
+  } finally {
+    rmSync(copy, { force: true })
+  }
+}
+
+// Slipway's own commits must work before the user has an identity, and must never wait for a signing key.
+const OWN_IDENTITY = {
+  GIT_AUTHOR_NAME: 'Slipway',
+  GIT_AUTHOR_EMAIL: 'slipway@localhost',
+  GIT_COMMITTER_NAME: 'Slipway',
+  GIT_COMMITTER_EMAIL: 'slipway@localhost',
+}
+
+/** A commit for Slipway's own use, which is never pushed. */
+export function privateCommit(git: Git, tree: string, parents: string[], message: string): Promise<string> {
+  const args = ['commit-tree', '--no-gpg-sign', '-m', message, ...parents.flatMap((parent) => ['-p', parent]), tree]
+  return git.text(args, { env: OWN_IDENTITY })
+}
+
+/** Null when the tree has no such file. */
+export async function fileAt(git: Git, tree: string, path: string, mostBytes: number): Promise<string | null> {
+  const { stdout, exitCode } = await git.run(['cat-file', 'blob', `${tree}:${path}`], { expect: [128], mostBytes })
+  return exitCode === 0 ? stdout : null
+}

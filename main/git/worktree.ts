@@ -1,0 +1,132 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { Git } from './git'
+import type { Repository } from './repository'
+import { privateCommit, stageChanges, type TreeChange, treeChanges, withPrivateIndex } from './trees'
+
+export interface Snapshot {
+  commit: string
+  tree: string
+  /** Against the worktree's base. */
+  changes: TreeChange[]
+}
+
+export interface WorktreePlace {
+  work: string
+  path: string
+  base: string
+  /** Null for a detached worktree. */
+  branch: string | null
+}
+
+/** Adds the worktree, on a new branch if `branch` does not exist. A failure leaves nothing half made. */
+export function addWorktree(repository: Repository, path: string, branch: string | null, start: string): Promise<void> {
+  const { git } = repository
+  return repository.inTurn(async () => {
+    const isNew = branch !== null && !(await git.commitOf(`refs/heads/${branch}`))
+    const wasThere = existsSync(path)
+    // `--force` lets git reuse the path of a worktree that someone deleted by hand.
+    const args =
+      branch === null
+        ? ['--detach', path, start]
+        : isNew
+          ? ['--no-track', '-b', branch, path, start]
+          : ['--force', path, branch]
+    try {
+      await git.run(['worktree', 'add', ...args])
+    } catch (error) {
+      if (!wasThere) await git.run(['worktree', 'remove', '--force', path], { expect: [128] })
+      if (isNew) await git.run(['update-ref', '-d', `refs/heads/${branch}`, start], { expect: [1, 128] })
+      throw error
+    }
+  })
+}
+
+export class Worktree {
+  private last: (Snapshot & { parents: string }) | null = null
+
+  private constructor(
+    private readonly repository: Repository,
+    private readonly place: WorktreePlace,
+    readonly git: Git,
+    readonly gitDir: string,
+  ) {}
+
+  static async open(repository: Repository, place: WorktreePlace): Promise<Worktree> {
+    const git = repository.git.at(place.path)
+    // Without this file, git would look upwards and could settle on some other repository.
+    if (!existsSync(resolve(place.path, '.git'))) {
+      throw new Error(`${place.path} has lost its .git file. Run "git worktree repair" in ${repository.root}.`)
+    }
+    return new Worktree(repository, place, git, await git.text(['rev-parse', '--absolute-git-dir']))
+  }
+
+  get path(): string {
+    return this.place.path
+  }
+
+  get base(): string {
+    return this.place.base
+  }
+
+  moveBase(base: string): void {
+    this.place.base = base
+    this.last = null
+  }
+
+  changesIn(treeish: string): Promise<TreeChange[]> {
+    return treeChanges(this.repository.git, this.base, treeish)
+  }
+
+  /** Keeps the tracked files, the untracked ones that are not ignored, and any commits that a worker made. */
+  async snapshot(label: string): Promise<Snapshot> {
+    const tips = ['HEAD', ...(this.place.branch ? [`refs/heads/${this.place.branch}`] : [])]
+    const [tree, parents] = await Promise.all([
+      this.currentTree(),
+      this.git.text(['rev-list', '--no-walk', '--ignore-missing', ...tips, '--']),
+    ])
+    if (this.last?.tree === tree && this.last.parents === parents) return this.last
+
+    const commit = await privateCommit(this.git, tree, parents.split('\n').filter(Boolean), `Snapshot: ${label}`)
+    const ref = `${snapshotRefs(this.place.work)}/${Date.now()}-${commit.slice(0, 7)}`
+    const [changes] = await Promise.all([this.changesIn(tree), this.git.run(['update-ref', ref, commit])])
+    this.last = { commit, tree, changes, parents }
+    return this.last
+  }
+
+  /** Makes the files match a tree, after a snapshot of them as they are. HEAD and the index stay. */
+  async restore(treeish: string): Promise<void> {
+    const { tree } = await this.snapshot('before restoring')
+    await withPrivateIndex(this.gitDir, async (env) => {
+      await this.git.run(['read-tree', '--reset', tree], { env })
+      await this.git.run(['read-tree', '--reset', '-u', treeish], { env })
+    })
+  }
+
+  /** The base with just these changes. */
+  treeWith(changes: TreeChange[]): Promise<string> {
+    return withPrivateIndex(this.gitDir, async (env) => {
+      await this.git.run(['read-tree', this.base], { env })
+      await stageChanges(this.git, changes, env)
+      return this.git.text(['write-tree'], { env })
+    })
+  }
+
+  async remove(): Promise<void> {
+    await this.snapshot('before removal')
+    await this.repository.inTurn(() => this.repository.git.run(['worktree', 'remove', '--force', this.path]))
+  }
+
+  private currentTree(): Promise<string> {
+    return withPrivateIndex(this.gitDir, async (env) => {
+      await this.git.run(['add', '--all', '--verbose'], { env })
+      return this.git.text(['write-tree'], { env })
+    })
+  }
+}
+
+const snapshotRefs = (work: string): string => `refs/slipway/${work}`
+
+export function latestSnapshot(git: Git, work: string): Promise<string | null> {
+  return git.lookUp(['for-each-ref', '--count=1', '--sort=-refname', '--format=%(objectname)', snapshotRefs(work)])
+}

@@ -1,0 +1,93 @@
+import { retry } from '@octokit/plugin-retry'
+import { throttling } from '@octokit/plugin-throttling'
+import { Octokit } from '@octokit/rest'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Git } from '../git/git'
+import { findToken, type GitHubRepository, gitHubRepositoryOf } from './connection'
+import { explainFailure, GitHubFailure } from './failures'
+
+const Client = Octokit.plugin(retry, throttling)
+const RETRY_BASE_MS = 300
+const WRITE_ATTEMPTS = 3
+const LONGEST_WAIT_SECONDS = 60
+const SILENT = { debug: () => {}, info: () => {}, warn: () => {}, error: () => {} }
+
+export class GitHub {
+  readonly octokit: InstanceType<typeof Client>
+  /** The `owner` and `repo` that every call takes. */
+  readonly names: { owner: string; repo: string }
+
+  constructor(
+    readonly repository: GitHubRepository,
+    token: string,
+    private readonly signal?: AbortSignal,
+  ) {
+    const waitOnce = (seconds: number, _options: unknown, _octokit: unknown, retries: number): boolean =>
+      retries === 0 && seconds < LONGEST_WAIT_SECONDS
+    this.names = { owner: repository.owner, repo: repository.repo }
+    this.octokit = new Client({
+      auth: token,
+      baseUrl: repository.apiUrl,
+      userAgent: 'slipway',
+      log: SILENT,
+      request: { signal },
+      retry: { retryAfterBaseValue: RETRY_BASE_MS, retries: 2 },
+      throttle: { onRateLimit: waitOnce, onSecondaryRateLimit: waitOnce },
+    })
+  }
+
+  get fullName(): string {
+    return `${this.names.owner}/${this.names.repo}`
+  }
+
+  async ask<T>(doing: string, request: () => Promise<T>): Promise<T> {
+    try {
+      return await request()
+    } catch (error) {
+      throw explainFailure(error, doing, this.fullName)
+    }
+  }
+
+  /**
+   * Makes something on GitHub at most once. A 502 can follow a write that went through, so Octokit's blind retry is
+   * turned off, and every attempt looks first.
+   */
+  async ensure<T>(
+    doing: string,
+    find: () => Promise<T | undefined>,
+    make: (options: { request: object }) => Promise<T>,
+  ): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      const found = await this.ask(doing, find)
+      if (found !== undefined) return found
+      try {
+        return await this.ask(doing, () => make({ request: { retries: 0, signal: this.signal } }))
+      } catch (error) {
+        if (!(error instanceof GitHubFailure && error.isTransient) || attempt === WRITE_ATTEMPTS) throw error
+        await sleep(RETRY_BASE_MS * attempt, undefined, { signal: this.signal })
+      }
+    }
+  }
+
+  async checkPushAccess(): Promise<void> {
+    const { data } = await this.ask('checking the token', () => this.octokit.repos.get(this.names))
+    // An app's token, such as the one in GitHub Actions, shows no permission at all, whatever it may do.
+    if (data.permissions?.push === false && data.permissions.pull !== false) {
+      throw new Error(
+        `The GitHub token cannot push to ${this.fullName}. Use one that can, or point the remote at your fork.`,
+      )
+    }
+  }
+}
+
+/** `client` is null without a token, and the whole is null when the remote is not on GitHub. */
+export async function reachGitHub(
+  git: Git,
+  remote: string | null,
+  signal?: AbortSignal,
+): Promise<{ repository: GitHubRepository; client: GitHub | null } | null> {
+  const repository = await gitHubRepositoryOf(git, remote)
+  if (!repository) return null
+  const token = await findToken(repository, git.env)
+  return { repository, client: token ? new GitHub(repository, token, signal) : null }
+}

@@ -1,0 +1,49 @@
+import { z } from 'zod'
+import { messageOf } from '../../contract/errors'
+import { oneLine } from '../../contract/words'
+import { HOW_TO_SET_TOKEN } from './connection'
+
+const RequestFailure = z.object({
+  status: z.number(),
+  message: z.string(),
+  response: z.object({ headers: z.record(z.string(), z.unknown()) }).optional(),
+})
+
+export class GitHubFailure extends Error {
+  override readonly name = 'GitHubFailure'
+  constructor(
+    message: string,
+    readonly status: number,
+    /** GitHub's own words. */
+    readonly said: string,
+  ) {
+    super(message)
+  }
+
+  /** After such a failure, a write may or may not have happened. */
+  get isTransient(): boolean {
+    return this.status >= 500
+  }
+}
+
+export function explainFailure(error: unknown, doing: string, repository: string): unknown {
+  const parsed = RequestFailure.safeParse(error)
+  if (!parsed.success || (error instanceof Error && error.name === 'AbortError')) return error
+  const { status, response } = parsed.data
+  const said = oneLine(messageOf(error), 400)
+  const what = response ? `GitHub answered ${status}` : 'GitHub could not be reached'
+  const limited = status === 429 || (status === 403 && /rate limit/i.test(said))
+  const advice = limited
+    ? 'The token has hit a rate limit. Wait a while, then try again.'
+    : adviceFor(status, repository)
+  return new GitHubFailure(`${what} while ${doing}: ${said}\n${advice}`, status, said)
+}
+
+function adviceFor(status: number, repository: string): string {
+  if (status === 401) return `The token is wrong or has expired. ${HOW_TO_SET_TOKEN}`
+  if (status === 403)
+    return `Give the token write access to the contents and pull requests of ${repository}, then try again.`
+  if (status === 404) return `Check the remote's address, and that the token can see ${repository}.`
+  if (status >= 500) return 'Nothing is lost. Try again once GitHub is answering.'
+  return 'Put right what it names, then try again.'
+}

@@ -1,0 +1,69 @@
+import type { GitHub } from './client'
+import { GitHubFailure } from './failures'
+
+export interface PullRequest {
+  number: number
+  url: string
+  state: 'open' | 'closed' | 'merged'
+  draft: boolean
+}
+
+interface RawPull {
+  number: number
+  html_url: string
+  state: string
+  merged_at: string | null
+  draft?: boolean
+}
+
+const fromRaw = (pull: RawPull): PullRequest => ({
+  number: pull.number,
+  url: pull.html_url,
+  state: pull.merged_at ? 'merged' : pull.state === 'open' ? 'open' : 'closed',
+  draft: pull.draft ?? false,
+})
+
+/** The branch's open pull request, or else a merged one. One that was closed does not count. */
+export async function findPull(github: GitHub, branch: string): Promise<PullRequest | undefined> {
+  const { octokit, names } = github
+  const query = { ...names, head: `${names.owner}:${branch}`, state: 'all', per_page: 100 } as const
+  const { data } = await github.ask('looking for the pull request', () => octokit.pulls.list(query))
+  const pulls = data.map(fromRaw)
+  return pulls.find(({ state }) => state === 'open') ?? pulls.find(({ state }) => state === 'merged')
+}
+
+export async function ensurePull(
+  github: GitHub,
+  fields: { head: string; base: string; title: string; body: string },
+): Promise<PullRequest> {
+  const open = (draft: boolean): Promise<PullRequest> =>
+    github.ensure(
+      'opening the pull request',
+      () => findPull(github, fields.head),
+      async (options) =>
+        fromRaw((await github.octokit.pulls.create({ ...github.names, ...fields, draft, ...options })).data),
+    )
+  try {
+    return await open(true)
+  } catch (error) {
+    if (!(error instanceof GitHubFailure) || error.status !== 422) throw error
+    if (/draft/i.test(error.said)) return open(false)
+    const raced = await findPull(github, fields.head)
+    if (raced) return raced
+    throw error
+  }
+}
+
+export interface PullDetail extends PullRequest {
+  awaitedReviewers: string[]
+  conversationComments: number
+}
+
+export async function readPull(github: GitHub, number: number): Promise<PullDetail> {
+  const { data } = await github.ask('reading the pull request', () =>
+    github.octokit.pulls.get({ ...github.names, pull_number: number }),
+  )
+  const people = (data.requested_reviewers ?? []).map(({ login }) => login)
+  const teams = (data.requested_teams ?? []).map(({ slug }) => slug)
+  return { ...fromRaw(data), awaitedReviewers: [...people, ...teams], conversationComments: data.comments }
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import { NeedsPerson } from '../../contract/errors'
+import { oneLine } from '../../contract/words'
+import { memoryBrief } from '../memory/topics'
+import { type Job, type JobResult, runJob } from '../workers/job'
+import type { ChangeRun } from './change-run'
+
+const BLOCKER_CHARS = 2000
+
+export const AuthorAnswer = z.object({
+  status: z.enum(['done', 'progress', 'blocked']),
+  summary: z.string().describe('What you did or, if blocked, the decision that you need from a person'),
+})
+export type AuthorAnswer = z.infer<typeof AuthorAnswer>
+
+/** Runs a job that writes. What they all share: the packet's common part, and the meaning of `blocked`. */
+export async function runAuthorJob<Answer extends AuthorAnswer>(
+  run: ChangeRun,
+  job: Omit<Job<Answer>, 'access'>,
+): Promise<JobResult<Answer>> {
+  const { sentence, guidance, repairs } = run.record.data
+  const result = await runJob(run, {
+    ...job,
+    access: 'write',
+    attempt: [job.attempt, guidance.length, repairs],
+    packet: {
+      change: run.work,
+      sentence,
+      guidance,
+      ...job.packet,
+      memory: memoryBrief(run.worktree.path, run.changeFolder),
+    },
+    settles: ({ status }) => status === 'done',
+    check: (answer, after, isLastRound) => (answer.status === 'blocked' ? [] : job.check(answer, after, isLastRound)),
+  })
+  if (result.answer.status !== 'blocked') return result
+  throw new NeedsPerson({
+    kind: 'blocked',
+    message: `The ${job.name} job is blocked: ${oneLine(result.answer.summary, BLOCKER_CHARS)}`,
+  })
+}
+
+/** For a job that is one piece of work, and so has no `progress` to report. */
+export const unfinished = ({ status }: AuthorAnswer): string[] =>
+  status === 'progress' ? ['The status is "progress", but this job must be finished in one go.'] : []

@@ -1,0 +1,58 @@
+import type { Card, Decision } from '../../contract/change'
+import { UsageError } from '../../contract/errors'
+import { isSettled } from '../../contract/stages'
+import { readStatus } from '../changes/status'
+import { moveStage } from '../changes/status-writer'
+import type { ChangeRun } from './change-run'
+import { reviewAgain } from './stages/review'
+import { chargeRepair } from './stages/rework'
+
+/** Refuses a decision that nothing is waiting for, before anything is made or changed. */
+export function checkDecision({ need, progress, prs }: Card, { kind }: Decision): void {
+  const fits: Record<Decision['kind'], [fits: boolean, otherwise: string]> = {
+    answer: [need?.kind === 'questions' || need?.kind === 'blocked', 'It has asked no question to answer.'],
+    force: [!isSettled(progress.intake), 'It is already past the confidence gate, which is all that can be forced.'],
+    rework: [need?.kind === 'rework', 'It has no failed review to rework.'],
+    'review-again': [need?.kind === 'rework', 'It has no failed review to repeat.'],
+    approve: [need?.kind === 'approval', 'Nothing in it waits for approval.'],
+    decline: [need?.kind === 'approval' && need.canDecline, 'Nothing in it can be declined.'],
+    'check-comments': [prs.length > 0 && progress.ship === 'done', 'It has no pull request yet.'],
+  }
+  const [fit, otherwise] = fits[kind]
+  if (!fit) throw new UsageError(`That does not apply to this change. ${otherwise}`)
+}
+
+/** Writes a person's decision to disk. The next step then follows from the files, as always. */
+export function recordDecision(run: ChangeRun, decision: Decision): void {
+  const { record, changeFolder } = run
+  const { need, guidance, approved, declined, feedback, repairs, repair } = record.data
+  const { progress } = readStatus(changeFolder)
+  const keys = need?.kind === 'approval' ? need.items.map(({ key }) => key) : []
+  const remember = (said: string): void => {
+    const asked = need?.kind === 'questions' ? need.questions.join('\n') : (need?.message ?? '')
+    record.set({ guidance: [...guidance, { asked, said }] })
+  }
+
+  switch (decision.kind) {
+    case 'answer':
+      remember(decision.text)
+      if (progress.intake === 'ready') moveStage(changeFolder, 'reset', 'intake', 'answered')
+      return
+    case 'force':
+      return record.set({ forced: true })
+    case 'rework':
+      if (decision.note) remember(decision.note)
+      if (!repair) chargeRepair(run, feedback ? 'feedback' : 'review', decision.action)
+      return
+    case 'review-again':
+      return reviewAgain(run)
+    case 'approve':
+      return record.set({ approved: [...approved, ...keys] })
+    case 'decline':
+      return record.set({ declined: [...declined, ...keys] })
+    case 'check-comments':
+      if (!isSettled(progress['review-pr'])) return
+      record.set({ repairs: { ...repairs, feedback: [] } })
+      return moveStage(changeFolder, 'reset', 'review-pr')
+  }
+}

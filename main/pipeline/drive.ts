@@ -1,0 +1,89 @@
+import { NeedsPerson, toFailure } from '../../contract/errors'
+import { isSettled, type Stage } from '../../contract/stages'
+import { planProblems, readPlan } from '../changes/plan'
+import { readStatus } from '../changes/status'
+import { moveStage } from '../changes/status-writer'
+import { repairLimit } from '../settings/project-rules'
+import { readSettings } from '../settings/settings'
+import { requireTrust } from '../settings/trust'
+import { type ChangeRun, codeIn } from './change-run'
+import { nextStep, type PipelineState, type Step, type Work } from './next-step'
+import { pushRecords } from './publish'
+import { apply } from './stages/apply'
+import { furnish } from './stages/furnish'
+import { hydrate } from './stages/hydrate'
+import { gate, intake } from './stages/intake'
+import { plan } from './stages/plan'
+import { review, reviewAgain, voidPass } from './stages/review'
+import { pushFixes, reply, triage } from './stages/review-pr'
+import { beginRepair } from './stages/rework'
+import { ship } from './stages/ship'
+
+const WORK: Record<Work, (run: ChangeRun) => void | Promise<void>> = {
+  furnish,
+  intake,
+  gate,
+  plan,
+  apply,
+  review,
+  'review-again': reviewAgain,
+  'void-pass': voidPass,
+  hydrate,
+  ship,
+  'push-records': pushRecords,
+  triage,
+  'push-fixes': pushFixes,
+  reply,
+}
+
+/** Runs a change through a stage. How it ended is left on the record: a need, an error, or neither. */
+export async function drive(run: ChangeRun, until: Stage, first?: () => Promise<void>): Promise<void> {
+  const { record, pane, signal } = run
+  try {
+    record.set({ need: null, error: null, voided: 0 })
+    await first?.()
+    for (
+      let step = nextStep(await observe(run, until));
+      step.do !== 'stop';
+      step = nextStep(await observe(run, until))
+    ) {
+      signal.throwIfAborted()
+      requireTrust(run.repository, run.settings)
+      await perform(run, step)
+      pane.refreshCard()
+    }
+  } catch (error) {
+    const { need, message } = toFailure(error)
+    if (signal.aborted) pane.say('Stopped. The work so far is kept.', 'warning')
+    else {
+      record.set(need ? { need } : { error: message })
+      pane.conclude(message, need ? 'warning' : 'bad')
+    }
+  }
+  // A worktree that someone deletes comes back from this. Whatever stops it has been reported above, or will be.
+  await run.worktree.snapshot('at rest').catch(() => undefined)
+}
+
+async function observe(run: ChangeRun, until: Stage): Promise<PipelineState> {
+  const { repository, changeFolder, worktree } = run
+  run.settings = readSettings(repository.root)
+  const { progress } = readStatus(changeFolder)
+  const currentPlan = readPlan(changeFolder)
+  return {
+    progress,
+    until,
+    record: run.record.data,
+    hasPlan: planProblems(currentPlan).length === 0,
+    hasOpenTasks: currentPlan?.tasks.some(({ done }) => !done) ?? false,
+    // No decision rests on the code until apply has finished, and a snapshot costs time.
+    code: isSettled(progress.apply) ? codeIn(run, (await worktree.snapshot('between steps')).changes) : '',
+    repairLimit: repairLimit(repository.root),
+  }
+}
+
+function perform(run: ChangeRun, step: Exclude<Step, { do: 'stop' }>): void | Promise<void> {
+  if (step.do === 'offer-rework') throw new NeedsPerson({ kind: 'rework', message: step.message })
+  if (step.do === 'move') return moveStage(run.changeFolder, step.event, step.stage)
+  if (step.do === 'repair') return beginRepair(run, step.loop, step.action)
+  return WORK[step.do](run)
+}

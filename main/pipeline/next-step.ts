@@ -1,0 +1,122 @@
+import { isSettled, type Progress, type RepairAction, type Stage } from '../../contract/stages'
+import { count } from '../../contract/words'
+import { openStage, type StageEvent } from '../changes/transitions'
+import { faultsOf } from '../review/verdict'
+import type { ChangeRecord } from '../store/change-record'
+import { decideRepair, FEEDBACK_POLICY, type LoopName, reviewPolicy } from './repair-loop'
+
+/** Everything that decides what happens next. All of it is read afresh from files before each step. */
+export interface PipelineState {
+  progress: Progress
+  until: Stage
+  record: Pick<ChangeRecord, 'gitSettings' | 'planOwed' | 'reviews' | 'repairs' | 'repair' | 'recordsOwed' | 'feedback'>
+  hasPlan: boolean
+  hasOpenTasks: boolean
+  /** The fingerprint of the code as it is now. */
+  code: string
+  repairLimit: number
+}
+
+export type Work =
+  | 'furnish'
+  | 'intake'
+  | 'gate'
+  | 'plan'
+  | 'apply'
+  | 'review'
+  | 'review-again'
+  | 'void-pass'
+  | 'hydrate'
+  | 'ship'
+  | 'push-records'
+  | 'triage'
+  | 'push-fixes'
+  | 'reply'
+
+export type Step =
+  | { do: Work }
+  | { do: 'move'; event: StageEvent; stage: Stage }
+  | { do: 'repair'; loop: LoopName; action: RepairAction }
+  | { do: 'offer-rework'; message: string }
+  | { do: 'stop' }
+
+/** The whole control flow of the pipeline, as a pure function. A restart asks it again, and gets the same answer. */
+export function nextStep(state: PipelineState): Step {
+  const { progress, record } = state
+  if (record.recordsOwed && isSettled(progress.ship)) return { do: 'push-records' }
+  const stage = openStage(progress)
+  if (!stage || isSettled(progress[state.until])) return { do: 'stop' }
+  if (record.gitSettings === null) return { do: 'furnish' }
+  if (progress[stage] === 'pending') return { do: 'move', event: 'start', stage }
+  return BY_STAGE[stage](state)
+}
+
+const BY_STAGE: Record<Stage, (state: PipelineState) => Step> = {
+  intake: ({ progress }) => ({ do: progress.intake === 'ready' ? 'gate' : 'intake' }),
+  apply: authorStep,
+  review(state) {
+    const { progress, record } = state
+    if (progress.review !== 'failed') {
+      return state.hasOpenTasks && progress.apply === 'done'
+        ? { do: 'move', event: 'reset', stage: 'apply' }
+        : { do: 'review' }
+    }
+    // The status can say `failed` with no findings on record, as when fab-kit ran the review.
+    return record.reviews.at(-1)?.verdict === 'fail' ? repairStep(state, 'review') : { do: 'review-again' }
+  },
+  hydrate: (state) => whilePassHolds(state, 'hydrate'),
+  ship: (state) => whilePassHolds(state, 'ship'),
+  'review-pr'(state) {
+    if (state.progress['review-pr'] === 'failed') return { do: 'move', event: 'start', stage: 'review-pr' }
+    switch (state.record.feedback) {
+      case null:
+        return { do: 'triage' }
+      case 'unresolved':
+        return repairStep(state, 'feedback')
+      case 'repairing':
+        return authorStep(state)
+      case 'reviewing':
+        return { do: 'review' }
+      case 'pushing':
+        return whilePassHolds(state, 'push-fixes')
+      case 'replying':
+        return { do: 'reply' }
+    }
+  },
+}
+
+function authorStep({ record, hasPlan }: PipelineState): Step {
+  return { do: record.planOwed || !hasPlan ? 'plan' : 'apply' }
+}
+
+/** The status file is not evidence of a review, since anything can write to it. Only Slipway's own record is. */
+export function passHolds(reviews: ChangeRecord['reviews'], code: string): boolean {
+  const last = reviews.at(-1)
+  return last?.verdict === 'pass' && last.code === code
+}
+
+function whilePassHolds({ record, code }: PipelineState, work: Work): Step {
+  return { do: passHolds(record.reviews, code) ? work : 'void-pass' }
+}
+
+function repairStep({ record, code, repairLimit }: PipelineState, loop: LoopName): Step {
+  if (record.repair) return { do: 'repair', loop, action: record.repair }
+  const [last, previous] = [record.reviews.at(-1), record.reviews.at(-2)]
+  // A person has worked on it since.
+  if (last && last.code !== code) return { do: 'review-again' }
+
+  const repairs = record.repairs[loop]
+  const decision = decideRepair(loop === 'review' ? reviewPolicy(repairLimit) : FEEDBACK_POLICY, {
+    repairs,
+    before: last?.judgesRepair && previous ? faultsOf(previous) : [],
+    now: last ? faultsOf(last) : [],
+  })
+  if ('repair' in decision) return { do: 'repair', loop, action: decision.repair }
+
+  const spent = count(repairs.length, 'repair')
+  if (loop === 'review') {
+    return { do: 'offer-rework', message: repairs.length > 0 ? `Review still fails after ${spent}.` : 'Review failed.' }
+  }
+  const reason = decision.stop === 'spent' ? `after ${spent}` : 'and the last repair made no difference'
+  return { do: 'offer-rework', message: `Comments on the pull request are still unresolved ${reason}.` }
+}

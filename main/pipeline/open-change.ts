@@ -1,0 +1,123 @@
+import { cpSync, existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Lane, Stage } from '../../contract/stages'
+import { type ChangeEntry, folderIn } from '../changes/catalog'
+import { CHANGES_FOLDER, guessType } from '../changes/names'
+import { classifierFor } from '../changes/path-kinds'
+import { createStatus, moveStage } from '../changes/status-writer'
+import { type Base, freshBase } from '../git/remote'
+import type { Repository } from '../git/repository'
+import { gitIdentity } from '../git/settings'
+import { addWorktree, latestSnapshot, Worktree } from '../git/worktree'
+import { readSettings } from '../settings/settings'
+import { requireTrust } from '../settings/trust'
+import { type ChangeRecordFile, createChangeRecord, openChangeRecord, removeChangeRecord } from '../store/change-record'
+import { closeJob } from '../workers/job'
+import type { Pane } from '../workers/pane'
+import { type ChangeRun, notify } from './change-run'
+
+export interface Opener {
+  repository: Repository
+  pane: Pane
+  signal: AbortSignal
+}
+
+export interface NewChange {
+  name: string
+  sentence: string
+  target: Stage
+  lane?: Lane
+  forced: boolean
+}
+
+export async function createChange(opener: Opener, change: NewChange, base: Base): Promise<ChangeRun> {
+  const { places } = opener.repository
+  const place = { worktree: places.worktree(change.name), branch: change.name, base: base.commit, tip: base.commit }
+  return openNewRecord(opener, base, { ...change, ...place })
+}
+
+/** Opens a change that exists, giving it a worktree and a record if it has none yet. */
+export async function openChange(opener: Opener, entry: ChangeEntry): Promise<ChangeRun> {
+  const { repository } = opener
+  const { git, places } = repository
+  const record = openChangeRecord(places, entry.name)
+  if (record) return openRun(opener, record)
+
+  requireTrust(repository, readSettings(repository.root))
+  const branch = entry.branch ?? entry.name
+  if (branch === (await repository.currentBranch())) {
+    throw new Error(
+      `Your checkout is on ${branch}. Commit there and switch to another branch, so that the change can have a worktree.`,
+    )
+  }
+  const fetched = await freshBase(repository)
+  const existing = await git.commitOf(`refs/heads/${branch}`)
+  const base = (existing && (await git.lookUp(['merge-base', fetched.commit, existing]))) ?? fetched.commit
+  const ownWorktree = places.worktree(entry.name)
+  // A person's branch keeps its history. In a worktree of Slipway's, commits may be a worker's, and stay behind.
+  const tip = existing && !existsSync(ownWorktree) ? existing : base
+  return openNewRecord(opener, fetched, {
+    name: entry.name,
+    worktree: entry.worktree ?? ownWorktree,
+    branch,
+    base,
+    tip,
+  })
+}
+
+type RecordFields = Omit<Parameters<typeof createChangeRecord>[1], 'defaultBranch'>
+
+async function openNewRecord(opener: Opener, base: Base, fields: RecordFields): Promise<ChangeRun> {
+  const { places } = opener.repository
+  const record = createChangeRecord(places, { ...fields, remote: base.remote, defaultBranch: base.branch })
+  try {
+    const run = await openRun(opener, record)
+    for (const notice of base.notices) notify(run, notice)
+    return run
+  } catch (error) {
+    if (!existsSync(fields.worktree)) removeChangeRecord(places, fields.name)
+    throw error
+  }
+}
+
+async function openRun({ repository, pane, signal }: Opener, record: ChangeRecordFile): Promise<ChangeRun> {
+  const { name, worktree: path, branch, base, tip } = record.data
+  const settings = readSettings(repository.root)
+  const isMissing = !existsSync(path)
+  const rescue = isMissing ? await latestSnapshot(repository.git, name) : null
+  if (isMissing) await addWorktree(repository, path, branch, tip)
+  const worktree = await Worktree.open(repository, { work: name, path, base, branch })
+  const classify = classifierFor(name, () => record.data.copied)
+  const run = {
+    work: name,
+    repository,
+    settings,
+    worktree,
+    classify,
+    changeFolder: folderIn(path, name),
+    record,
+    pane,
+    signal,
+  }
+
+  if (rescue) {
+    await worktree.restore(rescue)
+    record.set({ gitSettings: null })
+    notify(run, `The worktree was missing, and has been made again from snapshot ${rescue.slice(0, 7)}.`)
+  } else if (record.data.jobs.length === 0 && (isMissing || !existsSync(run.changeFolder))) await seedFolder(run)
+  if (record.data.openJob) await closeJob(run)
+  return run
+}
+
+async function seedFolder({ repository, record, changeFolder, work }: ChangeRun): Promise<void> {
+  const { sentence, tip, base } = record.data
+  if (sentence === null) {
+    // A branch with work on it already has the newer copy.
+    if (tip === base || !existsSync(changeFolder))
+      cpSync(join(repository.root, CHANGES_FOLDER, work), changeFolder, { recursive: true })
+    return
+  }
+  const author = await gitIdentity(repository.git).catch(() => 'unknown')
+  createStatus(changeFolder, { name: work, author, type: guessType(sentence), sentence })
+  moveStage(changeFolder, 'start', 'intake')
+}

@@ -1,0 +1,101 @@
+import { NeedsPerson } from '../../../contract/errors'
+import { fingerprint } from '../../changes/path-kinds'
+import { labelOf, type PlanItem, readPlan } from '../../changes/plan'
+import { readStatus } from '../../changes/status'
+import { moveStage } from '../../changes/status-writer'
+import type { TreeChange } from '../../git/trees'
+import { ofKinds } from '../../workers/workbench'
+import { AuthorAnswer, runAuthorJob } from '../author'
+import { type ChangeRun, codeIn } from '../change-run'
+import { reworkBrief } from './rework'
+
+const MOST_SITTINGS = 20
+const TICK_POLL_MS = 300
+
+const openTasks = ({ changeFolder }: ChangeRun): PlanItem[] =>
+  readPlan(changeFolder)?.tasks.filter(({ done }) => !done) ?? []
+
+export async function apply(run: ChangeRun): Promise<void> {
+  const { changeFolder, record } = run
+  const stopAnnouncing = announceTicks(run)
+  try {
+    for (let sitting = 1; (await workOnTasks(run)) === 'progress'; sitting++) {
+      if (sitting < MOST_SITTINGS) continue
+      const message = `Apply is not done after ${MOST_SITTINGS} jobs in a row. Look at the work, and continue if it is on course.`
+      throw new NeedsPerson({ kind: 'attention', message })
+    }
+  } finally {
+    stopAnnouncing()
+  }
+  if (record.data.feedback) return record.set({ feedback: 'reviewing' })
+  record.set({ hydrateOwed: true })
+  moveStage(changeFolder, 'finish', 'apply')
+}
+
+async function workOnTasks(run: ChangeRun): Promise<AuthorAnswer['status']> {
+  const { record, worktree } = run
+  const before = await worktree.snapshot('before apply')
+  const open = openTasks(run)
+  const { answer, conversation } = await runAuthorJob(run, {
+    name: 'apply',
+    role: 'doing',
+    doing: record.data.repair ? 'Repairing' : `Working on the tasks${open[0] ? `, from ${open[0].id}` : ''}`,
+    attempt: null,
+    of: before,
+    packet: {
+      openTasks: open.map(({ id, text }) => ({ id, text })),
+      verify: run.settings.slipway.verify,
+      rework: reworkBrief(run),
+    },
+    answer: AuthorAnswer,
+    resume: record.data.author,
+    async check({ status }, { changes }, isLastRound) {
+      if (status === 'done') return [...untickedProblems(run), ...(await idleProblems(run, changes, isLastRound))]
+      const moved = openTasks(run).length < open.length || codeIn(run, changes) !== codeIn(run, before.changes)
+      return moved ? [] : ['The status is "progress", but no task was ticked and no code changed.']
+    },
+  })
+  record.set({ author: conversation })
+  return answer.status
+}
+
+const untickedProblems = (run: ChangeRun): string[] =>
+  openTasks(run).map((task) => `The status is "done", but this task is not ticked: ${labelOf(task)}`)
+
+async function idleProblems(run: ChangeRun, changes: TreeChange[], isLastRound: boolean): Promise<string[]> {
+  const { repair, reviews, feedback, tip } = run.record.data
+  const isDocs = readStatus(run.changeFolder).type === 'docs'
+  const reviewable = (all: TreeChange[]): TreeChange[] => ofKinds(run, all, 'code', 'memory')
+  if ((isDocs ? reviewable(changes) : ofKinds(run, changes, 'code')).length === 0) {
+    return ['The status is "done", but the code has not changed.']
+  }
+  if (feedback && fingerprint(reviewable(changes)) === fingerprint(reviewable(await run.worktree.changesIn(tip)))) {
+    return ['The status is "done", but nothing differs from what the pull request already has.']
+  }
+  // Asked once only. If it still changes nothing, the repair is spent and the findings stand.
+  const isIdleFix = repair === 'fix-code' && codeIn(run, changes) === reviews.at(-1)?.code
+  return isIdleFix && !isLastRound ? ['The status is "done", but the code is exactly what the last review saw.'] : []
+}
+
+/** Reads the plan while the worker runs. Ticks are pulled from the file; nothing is pushed by the agent. */
+function announceTicks(run: ChangeRun): () => void {
+  let open = openTasks(run)
+  const look = (): void => {
+    try {
+      const tasks = readPlan(run.changeFolder)?.tasks ?? []
+      // A plan without tasks is one that the worker is in the middle of saving.
+      if (tasks.length === 0) return
+      const ticked = tasks.filter(({ id, done }) => done && open.some((task) => task.id === id))
+      open = tasks.filter(({ done }) => !done)
+      for (const task of ticked) run.pane.say(labelOf(task), 'good')
+      if (ticked.length > 0) run.pane.refreshCard()
+    } catch {
+      // An unreadable plan is put back when the job ends.
+    }
+  }
+  const timer = setInterval(look, TICK_POLL_MS)
+  return () => {
+    clearInterval(timer)
+    look()
+  }
+}

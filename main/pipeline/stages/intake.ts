@@ -1,0 +1,67 @@
+import { z } from 'zod'
+import { NeedsPerson } from '../../../contract/errors'
+import { CHANGE_TYPES, CONFIDENCE_GATE } from '../../../contract/stages'
+import { scoreIntake } from '../../changes/confidence'
+import { INTAKE_FILE, intakeQuestions, readIntake } from '../../changes/intake'
+import { readStatus } from '../../changes/status'
+import { moveStage, saveConfidence, saveFields } from '../../changes/status-writer'
+import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
+import type { ChangeRun } from '../change-run'
+
+const IntakeAnswer = AuthorAnswer.extend({ type: z.enum(CHANGE_TYPES).nullish() })
+const TOP_RATING = 100
+
+export async function intake(run: ChangeRun): Promise<void> {
+  const { changeFolder, record } = run
+  const { answer } = await runAuthorJob(run, {
+    name: 'intake',
+    role: 'default',
+    doing: record.data.guidance.length > 0 ? 'Revising the intake' : 'Writing the intake',
+    attempt: readStatus(changeFolder).iterations.intake,
+    packet: { date: new Date().toISOString().slice(0, 10) },
+    answer: IntakeAnswer,
+    check: (claimed, _after, isLastRound) => [
+      ...unfinished(claimed),
+      ...intakeProblems(readIntake(changeFolder), isLastRound),
+    ],
+  })
+  if (answer.type) saveFields(changeFolder, { change_type: answer.type })
+  moveStage(changeFolder, 'advance', 'intake')
+}
+
+function intakeProblems(text: string | null, isLastRound: boolean): string[] {
+  if (!text?.trim()) return [`${INTAKE_FILE} was not written.`]
+  const { assumptions, unscored } = scoreIntake(text)
+  const inflated = assumptions.filter(({ ratings }) => Object.values(ratings).some((rating) => rating > TOP_RATING))
+  return [
+    ...inflated.map(({ decision }) => `A rating of "${decision}" is over ${TOP_RATING}.`),
+    // A doubt in a row that is not scored would cost nothing. An empty table scores 0, and so reaches a person anyway.
+    ...(isLastRound && assumptions.length === 0
+      ? []
+      : unscored.map((row) => `This assumption has no "S:n R:n A:n D:n" in its fifth cell: ${row}`)),
+    ...(isLastRound || assumptions.length > 0 ? [] : [`${INTAKE_FILE} has no scored row under "## Assumptions".`]),
+  ]
+}
+
+/** Scores the intake as it now stands, so that an edit by hand counts like an answer. */
+export function gate({ changeFolder, record, pane }: ChangeRun): void {
+  const text = readIntake(changeFolder) ?? ''
+  const confidence = scoreIntake(text)
+  const { score } = confidence
+  if (score !== readStatus(changeFolder).confidence || confidence.dimensions) saveConfidence(changeFolder, confidence)
+
+  const standing = `Confidence is ${score.toFixed(1)}, and the gate is ${CONFIDENCE_GATE.toFixed(1)}.`
+  const passes = score >= CONFIDENCE_GATE
+  if (!passes && !record.data.forced) {
+    const asked = intakeQuestions(text)
+    const questions =
+      asked.length > 0 ? asked : ['The intake rates no assumptions. What exactly should this change do?']
+    throw new NeedsPerson({
+      kind: 'questions',
+      message: `${standing} Answer its questions, or force it on.`,
+      questions,
+    })
+  }
+  pane.say(passes ? standing : `${standing} Forced on.`, passes ? 'good' : 'warning')
+  moveStage(changeFolder, 'finish', 'intake')
+}

@@ -1,0 +1,42 @@
+import { count } from '../../../contract/words'
+import { parsePlan, planProblems, readPlan, withTicks, writePlan } from '../../changes/plan'
+import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
+import type { ChangeRun } from '../change-run'
+import { reworkBrief } from './rework'
+
+const LIGHT_LANE_TASKS = 5
+
+export async function plan(run: ChangeRun): Promise<void> {
+  const { changeFolder, record, pane } = run
+  const { repair, author, lane } = record.data
+  // A plan that a stopped job left half written must not be taken for a finished one.
+  record.set({ planOwed: true })
+  const { conversation } = await runAuthorJob(run, {
+    name: 'plan',
+    role: 'doing',
+    doing:
+      repair === 'revise-requirements'
+        ? 'Revising the requirements'
+        : repair
+          ? 'Revising the plan'
+          : 'Writing the plan',
+    attempt: null,
+    packet: { rework: reworkBrief(run) },
+    answer: AuthorAnswer,
+    resume: lane === 'light' ? author : null,
+    check: (answer) => [...unfinished(answer), ...planProblems(readPlan(changeFolder))],
+  })
+
+  // Only a review ticks acceptance, and no task of a first plan is done yet, whatever its writer ticked.
+  const { markdown, tasks, acceptance } = readPlan(changeFolder) ?? parsePlan('')
+  writePlan(
+    changeFolder,
+    withTicks(markdown, [...acceptance, ...(repair ? [] : tasks)], () => false),
+  )
+  const chosen = lane ?? (tasks.length <= LIGHT_LANE_TASKS ? 'light' : 'full')
+  record.set({ planOwed: false, lane: chosen, author: chosen === 'light' ? conversation : author })
+  pane.say(
+    `Plan: ${count(tasks.length, 'task')}, ${count(acceptance.length, 'acceptance item')}, ${chosen} lane`,
+    'good',
+  )
+}

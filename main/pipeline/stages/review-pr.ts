@@ -1,0 +1,143 @@
+import { z } from 'zod'
+import { NeedsPerson } from '../../../contract/errors'
+import { count, listSome, oneLine } from '../../../contract/words'
+import { idOf } from '../../changes/names'
+import { readStatus } from '../../changes/status'
+import { moveStage } from '../../changes/status-writer'
+import { type GitHub, reachGitHub } from '../../github/client'
+import { ensureReply, type OpenComment, openComments } from '../../github/comments'
+import { HOW_TO_SET_TOKEN } from '../../github/connection'
+import { asText } from '../../github/markdown'
+import { readPull } from '../../github/pulls'
+import { memoryBrief } from '../../memory/topics'
+import { annotatedDiff, takeInventory } from '../../review/inventory'
+import { DISPOSITIONS, PullComment, type SortedComment } from '../../store/change-record'
+import { runJob } from '../../workers/job'
+import { type ChangeRun, notify, requireApproval } from '../change-run'
+import { publishReviewed } from '../publish'
+import { commentsToFix } from './rework'
+
+const REPLY_CHARS = 1500
+const REPLY_OPENINGS = { fix: 'Fixed', defer: 'Deferred', skip: 'Skipped' }
+
+const TriageAnswer = z.object({
+  comments: z.array(
+    z.object({
+      key: z.string(),
+      disposition: z.enum(DISPOSITIONS),
+      reply: z.string().default('').describe('For a fix, what will have changed. For a defer or a skip, why'),
+    }),
+  ),
+})
+
+async function reachPull({
+  repository,
+  record,
+  changeFolder,
+  signal,
+}: ChangeRun): Promise<{ github: GitHub; number: number }> {
+  const github = (await reachGitHub(repository.git, record.data.remote, signal))?.client
+  if (!github)
+    throw new Error(`The pull request cannot be read without a GitHub remote and a token. ${HOW_TO_SET_TOKEN}`)
+  const number = record.data.pullNumber ?? Number(/\/pull\/(\d+)/.exec(readStatus(changeFolder).prs.at(-1) ?? '')?.[1])
+  if (!number) throw new Error('This change has no pull request on record. Add its address to "prs" in .status.yaml.')
+  return { github, number }
+}
+
+export async function triage(run: ChangeRun): Promise<void> {
+  const { changeFolder, record, pane } = run
+  pane.begin('Reading the pull request')
+  const { github, number } = await reachPull(run)
+  const pull = await readPull(github, number)
+  if (pull.state !== 'open') {
+    record.set({ merged: pull.state === 'merged' })
+    notify(run, `Pull request #${number} is ${pull.state}.`)
+    return moveStage(changeFolder, 'finish', 'review-pr')
+  }
+
+  const seen = new Set([...record.data.comments.map(({ key }) => key), ...record.data.declined])
+  const comments = (await openComments(github, pull)).filter(({ key }) => !seen.has(key))
+  if (comments.length === 0) {
+    if (pull.awaitedReviewers.length > 0) {
+      throw new NeedsPerson({
+        kind: 'attention',
+        message: `#${number} waits for a review by ${listSome(pull.awaitedReviewers)}. Continue once it is in.`,
+      })
+    }
+    pane.say(`No comment on #${number} waits for an answer`, 'good')
+    return moveStage(changeFolder, 'finish', 'review-pr')
+  }
+
+  const outsiders = comments
+    .filter(({ trusted }) => !trusted)
+    .map(({ key, author, body }) => ({ key, label: `${author}: ${body}` }))
+  requireApproval(
+    run,
+    'People from outside the repository have commented. Approve to let an agent act on it, or decline.',
+    outsiders,
+    true,
+  )
+  const sorted = [...record.data.comments, ...(await sortComments(run, comments))]
+  record.set({ comments: sorted, feedback: commentsToFix({ comments: sorted }).length > 0 ? 'unresolved' : 'replying' })
+}
+
+async function sortComments(run: ChangeRun, open: OpenComment[]): Promise<SortedComment[]> {
+  const { base, tip, sentence } = run.record.data
+  const comments = open.map((comment) => PullComment.parse(comment))
+  const { answer } = await runJob(run, {
+    name: 'triage',
+    role: 'doing',
+    access: 'read',
+    doing: `Sorting ${count(comments.length, 'comment')}`,
+    attempt: comments,
+    packet: { change: run.work, sentence, comments, memory: memoryBrief(run.worktree.path, run.changeFolder) },
+    attachments: { 'changes.diff': annotatedDiff(await takeInventory(run.repository.git, base, tip)) },
+    answer: TriageAnswer,
+    check: ({ comments: sorted }) => [
+      ...comments
+        .filter(({ key }) => sorted.filter((entry) => entry.key === key).length !== 1)
+        .map(({ key }) => `${key} must be sorted exactly once.`),
+      ...sorted
+        .filter((entry) => !comments.some(({ key }) => key === entry.key))
+        .map(({ key }) => `There is no comment ${key}.`),
+      ...sorted
+        .filter(({ disposition, reply }) => disposition !== 'informational' && !reply.trim())
+        .map(({ key }) => `${key} needs a reply.`),
+    ],
+  })
+  return comments.flatMap((comment) =>
+    answer.comments
+      .filter(({ key }) => key === comment.key)
+      .map(({ disposition, reply }) => ({ ...comment, disposition, reply, closed: disposition === 'informational' })),
+  )
+}
+
+export async function pushFixes(run: ChangeRun): Promise<void> {
+  const { github, number } = await reachPull(run)
+  const { state } = await readPull(github, number)
+  if (state !== 'open') {
+    throw new Error(
+      `#${number} is ${state}, so the fixes were not pushed. They are in ${run.worktree.path}. Reopen it, or start a new change.`,
+    )
+  }
+  const [author, ...others] = new Set(commentsToFix(run.record.data).map((comment) => comment.author))
+  const about = others.length === 0 ? `review feedback from @${author}` : 'PR review feedback'
+  if (await publishReviewed(run, `fix: address ${about} (${idOf(run.work)})`)) run.record.set({ feedback: 'replying' })
+}
+
+export async function reply(run: ChangeRun): Promise<void> {
+  const { record, pane } = run
+  const { github, number } = await reachPull(run)
+  for (const comment of record.data.comments) {
+    if (comment.closed || comment.disposition === 'informational') continue
+    const opening = REPLY_OPENINGS[comment.disposition]
+    const commit = comment.disposition === 'fix' ? ` (${record.data.tip.slice(0, 7)})` : ''
+    pane.show(`Replying to ${comment.author}`, 'Slipway')
+    await ensureReply(github, number, comment, `${opening} — ${asText(oneLine(comment.reply, REPLY_CHARS))}${commit}`)
+    record.set({
+      comments: record.data.comments.map((each) => (each.key === comment.key ? { ...each, closed: true } : each)),
+    })
+    pane.say(`Replied to ${comment.author}: ${opening}`, 'good')
+  }
+  record.set({ feedback: null })
+}

@@ -1,0 +1,76 @@
+import { NeedsPerson } from '../../../contract/errors'
+import { INTAKE_FILE, readIntake } from '../../changes/intake'
+import { CHANGES_FOLDER } from '../../changes/names'
+import { PLAN_FILE, readPlan, withTicks, writePlan } from '../../changes/plan'
+import { readStatus } from '../../changes/status'
+import { moveStage } from '../../changes/status-writer'
+import { memoryBrief } from '../../memory/topics'
+import { reviewWorktree } from '../../review/review'
+import { type ChangeRun, codeIn } from '../change-run'
+import { commentsToFix } from './rework'
+
+const MOST_VOIDED = 3
+
+export async function review(run: ChangeRun): Promise<void> {
+  const { changeFolder, record } = run
+  const { sentence, guidance, repair, reviews, feedback } = record.data
+  const plan = readPlan(changeFolder)
+  const documents = new Map<string, string>()
+  for (const [file, text] of [
+    [PLAN_FILE, plan?.markdown],
+    [INTAKE_FILE, readIntake(changeFolder)],
+  ]) {
+    if (text) documents.set(`${CHANGES_FOLDER}/${run.work}/${file}`, text)
+  }
+
+  const { review: result, snapshot } = await reviewWorktree(run, {
+    acceptance: [
+      ...(plan?.acceptance ?? []).map(({ id, text }) => ({ id, text })),
+      // A reply will say "Fixed", so that claim is judged like any other.
+      ...commentsToFix(record.data).map(({ key, path, body }) => ({
+        id: key,
+        text: `This comment on ${path ?? 'the pull request'} is dealt with: ${body}`,
+      })),
+    ],
+    earlier: (repair && reviews.at(-1)?.findings) || [],
+    context: {
+      change: run.work,
+      type: readStatus(changeFolder).type,
+      sentence,
+      guidance,
+      memory: memoryBrief(run.worktree.path, changeFolder),
+    },
+    documents,
+  })
+
+  const met = new Set(result.acceptance.filter((item) => item.met).map(({ id }) => id))
+  if (plan)
+    writePlan(
+      changeFolder,
+      withTicks(plan.markdown, plan.acceptance, ({ id }) => met.has(id)),
+    )
+  const passed = result.verdict === 'pass'
+  record.set({
+    reviews: [...reviews, { ...result, code: codeIn(run, snapshot.changes), judgesRepair: repair !== null }],
+    repair: null,
+    feedback: feedback && (passed ? 'pushing' : 'unresolved'),
+  })
+  if (!feedback) moveStage(changeFolder, passed ? 'finish' : 'fail', 'review')
+}
+
+export function reviewAgain({ record, changeFolder }: ChangeRun, reason?: string): void {
+  if (record.data.feedback) return record.set({ feedback: 'reviewing' })
+  const event = readStatus(changeFolder).progress.review === 'failed' ? 'start' : 'reset'
+  moveStage(changeFolder, event, 'review', reason)
+}
+
+export function voidPass(run: ChangeRun): void {
+  const { record, pane } = run
+  if (record.data.voided >= MOST_VOIDED) {
+    const message = `The code changed after each of ${MOST_VOIDED + 1} passed reviews. Find what keeps changing it, such as a git hook or a watcher, then continue.`
+    throw new NeedsPerson({ kind: 'attention', message })
+  }
+  record.set({ voided: record.data.voided + 1 })
+  pane.say('No passed review has seen the code as it is now, so it is reviewed again.', 'warning')
+  reviewAgain(run, 'code changed after the review')
+}

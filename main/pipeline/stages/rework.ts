@@ -1,0 +1,68 @@
+import type { RepairAction } from '../../../contract/stages'
+import { moveStage } from '../../changes/status-writer'
+import { repairLimit } from '../../settings/project-rules'
+import type { ChangeRecord, SortedComment } from '../../store/change-record'
+import type { ChangeRun } from '../change-run'
+import { FEEDBACK_POLICY, type LoopName } from '../repair-loop'
+
+const ACTION_NAMES: Record<RepairAction, string> = {
+  'fix-code': 'fix the code',
+  'revise-plan': 'revise the plan',
+  'revise-requirements': 'revise the requirements',
+}
+
+export const commentsToFix = (record: Pick<ChangeRecord, 'comments'>): SortedComment[] =>
+  record.comments.filter(({ disposition, closed }) => disposition === 'fix' && !closed)
+
+/** Counts a repair before any of it is done, so that no crash can give the loop an extra one. */
+export function chargeRepair({ record }: ChangeRun, loop: LoopName, action: RepairAction): void {
+  const { repairs } = record.data
+  record.set({
+    repair: action,
+    planOwed: action !== 'fix-code',
+    repairs: { ...repairs, [loop]: [...repairs[loop], action] },
+  })
+}
+
+export function beginRepair(run: ChangeRun, loop: LoopName, action: RepairAction): void {
+  const { record, pane } = run
+  if (!record.data.repair) chargeRepair(run, loop, action)
+  const used = record.data.repairs[loop].length
+  const limit = loop === 'review' ? repairLimit(run.repository.root) : FEEDBACK_POLICY.repairs
+  pane.say(`Repair ${used}${used <= limit ? ` of ${limit}` : ''}: ${ACTION_NAMES[action]}`)
+  if (loop === 'feedback') record.set({ feedback: 'repairing' })
+  else moveStage(run.changeFolder, 'reset', 'apply', action)
+}
+
+/** What a repair must answer. Null outside one. */
+export function reworkBrief({ record }: ChangeRun): object | null {
+  const { repair, reviews } = record.data
+  if (!repair) return null
+  const last = reviews.at(-1)
+  const failed = last?.verdict === 'fail' ? last : undefined
+  return {
+    action: repair,
+    findings: (failed?.findings ?? [])
+      .filter(({ severity }) => severity !== 'nice-to-have')
+      .map(({ severity, path, lineStart, lineEnd, quote, issue, survived }) => ({
+        severity,
+        path,
+        lineStart,
+        lineEnd,
+        quote,
+        issue,
+        survived,
+      })),
+    unmetAcceptance: failed?.acceptance.filter(({ met }) => !met) ?? [],
+    failedVerify: (failed?.verify ?? [])
+      .filter(({ passed }) => !passed)
+      .map(({ command, output }) => ({ command, output: output.split('\n') })),
+    comments: commentsToFix(record.data).map(({ author, path, line, body, reply }) => ({
+      author,
+      path,
+      line,
+      body,
+      agreedFix: reply,
+    })),
+  }
+}

@@ -1,0 +1,112 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { UsageError } from '../../contract/errors'
+import { BranchReview } from '../../contract/review'
+import { freshBase, remoteOf } from '../git/remote'
+import type { Repository } from '../git/repository'
+import { addWorktree, Worktree } from '../git/worktree'
+import { commandOf, readSettings } from '../settings/settings'
+import { requireTrust } from '../settings/trust'
+import { listFolder } from '../store/files'
+import { JobLog } from '../store/job-record'
+import { RecordFile } from '../store/record-file'
+import { furnishWorktree, untrackedCopies } from '../workers/commands'
+import type { Pane } from '../workers/pane'
+import { agentFor, providerOf } from '../workers/routing'
+import type { Workbench } from '../workers/workbench'
+import { reviewWorktree } from './review'
+
+const ReviewRecord = JobLog.extend({ version: z.literal(1), result: BranchReview.nullable().default(null) })
+
+export interface BranchRequest {
+  id: string
+  branch: string
+  into?: string
+}
+
+/** Reviews a branch's commits in a worktree of its own, and edits nothing. */
+export async function reviewBranch(
+  repository: Repository,
+  request: BranchRequest,
+  pane: Pane,
+  signal: AbortSignal,
+): Promise<BranchReview> {
+  const { id, branch } = request
+  const settings = readSettings(repository.root)
+  const { verify } = settings.slipway
+  const runsCommands = verify.length > 0 || commandOf(settings, providerOf(settings, 'review')) !== undefined
+  agentFor(settings, 'review', repository.env)
+  if (runsCommands) requireTrust(repository, settings)
+
+  pane.begin(`Preparing to review ${branch}`)
+  const { head, base, into } = await pinCommits(repository, request)
+  const path = repository.places.worktree(id)
+  await addWorktree(repository, path, null, head)
+  const worktree = await Worktree.open(repository, { work: id, path, base, branch: null })
+  try {
+    const record = RecordFile.create(
+      join(repository.places.reviewRecords, `${id}.json`),
+      ReviewRecord.parse({ version: 1 }),
+    )
+    // What `copy`, `setup` and `verify` leave behind is not the branch's work.
+    const committed = new Set((await worktree.changesIn(head)).map((change) => change.path))
+    const classify: Workbench['classify'] = (change) => (committed.has(change.path) ? 'code' : 'scratch')
+    const bench: Workbench = {
+      work: id,
+      repository,
+      settings,
+      worktree,
+      classify,
+      changeFolder: null,
+      record,
+      pane,
+      signal,
+    }
+    const notices = runsCommands ? await furnishWorktree(bench, await untrackedCopies(bench)) : []
+    for (const notice of notices) pane.say(notice, 'warning')
+
+    const log = await repository.git.text(['log', '--format=%s', '--max-count=50', `${base}..${head}`])
+    const context = { branch, into, commitSubjects: log.split('\n') }
+    const { review } = await reviewWorktree(bench, { acceptance: [], earlier: [], context, documents: new Map() })
+    const result = { id, branch, into, at: new Date().toISOString(), review }
+    record.set({ result })
+    return result
+  } finally {
+    await worktree.remove()
+  }
+}
+
+async function pinCommits(
+  repository: Repository,
+  { branch, into }: BranchRequest,
+): Promise<{ head: string; base: string; into: string }> {
+  const { git } = repository
+  const resolve = async (name: string): Promise<string> => {
+    const commit = (await git.commitOf(name)) ?? (await git.commitOf(`refs/remotes/${await remoteOf(git)}/${name}`))
+    if (!commit) throw new UsageError(`There is no branch called "${name}". Check the name, or fetch it first.`)
+    return commit
+  }
+  const head = await resolve(branch)
+  const target = into === undefined ? await freshBase(repository) : { branch: into, commit: await resolve(into) }
+  const base = await git.lookUp(['merge-base', target.commit, head])
+  if (!base) {
+    throw new Error(
+      `${branch} and ${target.branch} share no history here. In a shallow clone, run "git fetch --unshallow".`,
+    )
+  }
+  if (base === head)
+    throw new Error(`${branch} has no commits that ${target.branch} lacks, so there is nothing to review.`)
+  return { head, base, into: target.branch }
+}
+
+/** Newest first. A damaged record is left out, and left alone. */
+export function pastBranchReviews({ places }: Repository): BranchReview[] {
+  const results = listFolder(places.reviewRecords).flatMap(({ name }) => {
+    try {
+      return RecordFile.open(join(places.reviewRecords, name), ReviewRecord)?.data.result ?? []
+    } catch {
+      return []
+    }
+  })
+  return results.sort((a, b) => b.at.localeCompare(a.at))
+}

@@ -1,0 +1,85 @@
+import { isAbsolute, posix, relative } from 'node:path'
+import {
+  type ClaimedFinding,
+  type DiscardedFinding,
+  type ExcerptLine,
+  type Finding,
+  SEVERITIES,
+} from '../../contract/review'
+import { oneLine } from '../../contract/words'
+import { digestOf } from '../store/files'
+import type { ChangedFile, Range } from './inventory'
+import { locateQuote } from './quotes'
+
+export interface Evidence {
+  root: string
+  files: ChangedFile[]
+  /** The findings of the review that the last repair answered. */
+  earlier: Finding[]
+  read(side: Finding['side'], path: string): Promise<string | null>
+}
+
+const CONTEXT_LINES = 3
+const EXCERPT_LINES = 40
+const EXCERPT_LINE_CHARS = 400
+
+export const repositoryPath = (root: string, path: string): string =>
+  posix.normalize(isAbsolute(path) ? relative(root, path).replaceAll('\\', '/') : path)
+
+/** Compares each finding's quote with the file. */
+export async function checkFindings(
+  claims: ClaimedFinding[],
+  evidence: Evidence,
+): Promise<{ findings: Finding[]; discarded: DiscardedFinding[] }> {
+  const findings: Finding[] = []
+  const discarded: DiscardedFinding[] = []
+  for (const stated of claims) {
+    const claim = { ...stated, path: repositoryPath(evidence.root, stated.path) }
+    const place = await locate(claim, evidence)
+    if (typeof place === 'string') {
+      discarded.push({ ...claim, reason: place })
+      continue
+    }
+    const { repeats, ...rest } = claim
+    const same = evidence.earlier.find(
+      ({ id, path, issue }) => id === repeats || (path === claim.path && oneLine(issue) === oneLine(claim.issue)),
+    )
+    const id = same?.id ?? digestOf([claim.path, claim.quote, claim.issue]).slice(0, 8)
+    findings.push({ ...rest, ...place, id, survived: same ? same.survived + 1 : 0 })
+  }
+  findings.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
+  return { findings, discarded }
+}
+
+type Place = Pick<Finding, 'side' | 'lineStart' | 'lineEnd' | 'excerpt'>
+
+/** The finding's true place, or the reason why it has none. */
+async function locate(claim: ClaimedFinding, { files, ...evidence }: Evidence): Promise<Place | string> {
+  const file = files.find(({ path }) => path === claim.path)
+  const claimed = { start: Math.min(claim.lineStart, claim.lineEnd), end: Math.max(claim.lineStart, claim.lineEnd) }
+  // A binary, an empty file or a bare rename has no line to quote, and can still be wrong.
+  if (file?.hunks.length === 0) return { side: 'new', lineStart: 1, lineEnd: 1, excerpt: [] }
+
+  let exists = false
+  for (const side of file ? (['new', 'old'] as const) : (['new'] as const)) {
+    const text = await evidence.read(side, side === 'old' && file ? file.oldPath : claim.path)
+    if (text === null) continue
+    exists = true
+    const lines = text.split(/\r?\n/)
+    const range = locateQuote(lines, claim.quote, claimed)
+    if (range) return { side, lineStart: range.start, lineEnd: range.end, excerpt: excerptOf(file, side, range, lines) }
+  }
+  return exists ? 'Its quote is not at those lines of the file.' : 'There is no such file.'
+}
+
+function excerptOf(file: ChangedFile | undefined, side: Finding['side'], range: Range, lines: string[]): ExcerptLine[] {
+  const inDiff = file?.hunks.find((hunk) => hunk[side].start <= range.start && range.end <= hunk[side].end)?.lines
+  const all =
+    inDiff ?? lines.map((text, index) => ({ text, mark: ' ' as const, number: index + 1, oldNumber: index + 1 }))
+  const indexOf = (wanted: number): number =>
+    all.findIndex((line) => (side === 'new' ? line.number : line.oldNumber) === wanted)
+  return all
+    .slice(Math.max(0, indexOf(range.start) - CONTEXT_LINES), indexOf(range.end) + 1 + CONTEXT_LINES)
+    .slice(0, EXCERPT_LINES)
+    .map(({ number, mark, text }) => ({ number, mark, text: text.slice(0, EXCERPT_LINE_CHARS) }))
+}

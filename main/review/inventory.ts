@@ -1,0 +1,124 @@
+import { LIMITS } from '../../contract/limits'
+import type { ExcerptLine } from '../../contract/review'
+import { type Git, GitOutputTooLarge } from '../git/git'
+
+export interface Range {
+  start: number
+  end: number
+}
+
+export interface Hunk {
+  header: string
+  old: Range
+  new: Range
+  lines: (ExcerptLine & { oldNumber: number | null })[]
+}
+
+export interface ChangedFile {
+  path: string
+  oldPath: string
+  /** What git says of the file apart from its lines: new, deleted, renamed, binary, another mode. */
+  notes: string[]
+  hunks: Hunk[]
+}
+
+/** What a review must account for: a hunk, counted from 0 within its file, or a file that has none. */
+export interface Unit {
+  path: string
+  hunk: number | null
+}
+
+const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/
+const NOTE = /^(new file|deleted file|old mode|new mode|rename from|Binary files)/
+const DIFF = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none']
+
+/** `git` must run in the main checkout, so that a worker's `.gitattributes` cannot pass code off as binary. */
+export async function takeInventory(git: Git, base: string, tree: string): Promise<ChangedFile[]> {
+  const [names, patch] = await Promise.all([
+    git.text([...DIFF, '-z', '--name-status', base, tree]),
+    readPatch(git, base, tree),
+  ])
+  const sections = splitPatch(patch)
+  const entries = [...names.matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0|[A-Z]\0([^\0]+)\0/g)]
+  if (entries.length !== sections.length)
+    throw new Error('git listed other files than it showed, so the diff cannot be reviewed.')
+  // Both outputs are in one order. Names come from the first, where git does not quote them.
+  return entries.map(([, from, to, only = ''], index) => ({
+    path: to ?? only,
+    oldPath: from ?? only,
+    ...parseSection(sections[index] ?? []),
+  }))
+}
+
+async function readPatch(git: Git, base: string, tree: string): Promise<string[]> {
+  const tooLarge = `The diff is over the limit of ${LIMITS.diffLines} lines or ${LIMITS.diffBytes / 2 ** 20} MB. Ignore generated files, or split the change.`
+  const patch = await git
+    .text([...DIFF, '--patch', '--unified=3', base, tree], { mostBytes: LIMITS.diffBytes })
+    .catch((error: unknown) => {
+      throw error instanceof GitOutputTooLarge ? new Error(tooLarge) : error
+    })
+  const lines = patch.split('\n', LIMITS.diffLines + 1)
+  if (lines.length > LIMITS.diffLines) throw new Error(tooLarge)
+  return lines
+}
+
+function splitPatch(lines: string[]): string[][] {
+  const sections: string[][] = []
+  for (const line of lines) {
+    // A file that becomes a link is shown as a deletion and a creation, under the same header twice.
+    if (line.startsWith('diff --git ') && line !== sections.at(-1)?.[0]) sections.push([])
+    sections.at(-1)?.push(line)
+  }
+  return sections
+}
+
+function parseSection(lines: string[]): Pick<ChangedFile, 'notes' | 'hunks'> {
+  const notes: string[] = []
+  const hunks: Hunk[] = []
+  let hunk: Hunk | null = null
+  let oldNumber = 0
+  let number = 0
+  for (const line of lines) {
+    const header = HUNK_HEADER.exec(line)
+    // With `diff.suppressBlankEmpty`, an empty line of context has no mark.
+    const mark = line[0] ?? ' '
+    if (header) {
+      hunk = { header: header[0], old: rangeOf(header[1], header[2]), new: rangeOf(header[3], header[4]), lines: [] }
+      hunks.push(hunk)
+      oldNumber = hunk.old.start
+      number = hunk.new.start
+    } else if (hunk && (mark === ' ' || mark === '+' || mark === '-')) {
+      const numbers = { number: mark === '-' ? null : number++, oldNumber: mark === '+' ? null : oldNumber++ }
+      hunk.lines.push({ mark, text: line.slice(1).replace(/\r$/, ''), ...numbers })
+    } else if (mark !== '\\') {
+      hunk = null
+      if (NOTE.test(line)) notes.push(line)
+    }
+  }
+  return { notes, hunks }
+}
+
+const rangeOf = (start = '0', length = '1'): Range => ({
+  start: Number(start),
+  end: Number(start) + Number(length) - 1,
+})
+
+export function unitsOf(files: ChangedFile[]): Unit[] {
+  return files.flatMap(({ path, hunks }): Unit[] =>
+    hunks.length > 0 ? hunks.map((_, hunk) => ({ path, hunk })) : [{ path, hunk: null }],
+  )
+}
+
+/** The diff as the reviewer reads it: each hunk under its index, and each line under its number. */
+export function annotatedDiff(files: ChangedFile[]): string {
+  const lines = files.flatMap(({ path, notes, hunks }) => [
+    `=== ${JSON.stringify(path)}`,
+    ...notes,
+    ...hunks.flatMap((hunk, index) => [
+      `--- hunk ${index} ${hunk.header}`,
+      ...hunk.lines.map((line) => `${String(line.number ?? line.oldNumber).padStart(6)} ${line.mark}${line.text}`),
+    ]),
+    '',
+  ])
+  return lines.join('\n')
+}

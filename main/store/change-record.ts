@@ -1,0 +1,113 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { Need } from '../../contract/need'
+import { Review } from '../../contract/review'
+import { LANES, REPAIR_ACTIONS, STAGES } from '../../contract/stages'
+import { listFolder } from './files'
+import { Conversation, JobLog } from './job-record'
+import type { Places } from './places'
+import { RecordFile } from './record-file'
+
+const orNull = <Schema extends z.ZodType>(schema: Schema): z.ZodDefault<z.ZodNullable<Schema>> =>
+  schema.nullable().default(null)
+
+export const PullComment = z.object({
+  /** GitHub numbers each kind of comment separately, so the key holds the kind too. */
+  key: z.string(),
+  kind: z.enum(['inline', 'conversation', 'review']),
+  id: z.number(),
+  author: z.string(),
+  body: z.string(),
+  url: z.string(),
+  path: z.string().nullable(),
+  line: z.number().nullable(),
+})
+export type PullComment = z.infer<typeof PullComment>
+
+export const DISPOSITIONS = ['fix', 'defer', 'skip', 'informational'] as const
+
+const SortedComment = PullComment.extend({ disposition: z.enum(DISPOSITIONS), reply: z.string(), closed: z.boolean() })
+export type SortedComment = z.infer<typeof SortedComment>
+
+const BoundReview = Review.extend({
+  /** The fingerprint of everything but the records. The verdict holds for exactly this. */
+  code: z.string(),
+  judgesRepair: z.boolean(),
+})
+export type BoundReview = z.infer<typeof BoundReview>
+
+const Repairs = z.array(z.enum(REPAIR_ACTIONS)).default([])
+
+export const ChangeRecord = JobLog.extend({
+  version: z.literal(1),
+  name: z.string(),
+  sentence: orNull(z.string()),
+  target: z.enum(STAGES).default('review-pr'),
+  forced: z.boolean().default(false),
+  lane: orNull(z.enum(LANES)),
+
+  worktree: z.string(),
+  branch: z.string(),
+  defaultBranch: z.string(),
+  remote: orNull(z.string()),
+  /** Where the change's diff starts. */
+  base: z.string(),
+  /** What the next commit is made on: the base, or the last commit that shipped. */
+  tip: z.string(),
+  /** Files that `copy` brought in. They never ship. */
+  copied: z.array(z.string()).default([]),
+  /** The git settings that decide which hooks run and where a push goes. Null until `setup` has finished. */
+  gitSettings: orNull(z.array(z.string())),
+
+  /** What the person has said since the sentence: answers, and notes on rework. */
+  guidance: z.array(z.object({ asked: z.string(), said: z.string() })).default([]),
+  approved: z.array(z.string()).default([]),
+  declined: z.array(z.string()).default([]),
+  author: orNull(Conversation),
+  planOwed: z.boolean().default(false),
+  hydrateOwed: z.boolean().default(true),
+
+  reviews: z.array(BoundReview).default([]),
+  repairs: z.object({ review: Repairs, feedback: Repairs }).prefault({}),
+  /** The repair in hand, from its start until the review that judges it. */
+  repair: orNull(z.enum(REPAIR_ACTIONS)),
+  /** Passes made void since a person last started the change. */
+  voided: z.int().default(0),
+
+  /** A commit that has been through the repository's hooks, and is not pushed yet. */
+  unpushed: orNull(z.string()),
+  recordsOwed: z.boolean().default(false),
+  shipped: orNull(z.enum(['pull-request', 'compare-link', 'local'])),
+  pullNumber: orNull(z.int()),
+  compareUrl: orNull(z.string()),
+  merged: z.boolean().default(false),
+  comments: z.array(SortedComment).default([]),
+  feedback: orNull(z.enum(['unresolved', 'repairing', 'reviewing', 'pushing', 'replying'])),
+
+  need: orNull(Need),
+  error: orNull(z.string()),
+  notices: z.array(z.string()).default([]),
+})
+export type ChangeRecord = z.infer<typeof ChangeRecord>
+export type ChangeRecordFile = RecordFile<ChangeRecord>
+
+const pathOf = (places: Places, name: string): string => join(places.changeRecords, `${name}.json`)
+
+export function openChangeRecord(places: Places, name: string): ChangeRecordFile | null {
+  return RecordFile.open(pathOf(places, name), ChangeRecord)
+}
+
+export function createChangeRecord(
+  places: Places,
+  fields: Omit<z.input<typeof ChangeRecord>, 'version'>,
+): ChangeRecordFile {
+  return RecordFile.create(pathOf(places, fields.name), ChangeRecord.parse({ version: 1, ...fields }))
+}
+
+/** For a record whose worktree could not be made, and which so holds nothing. */
+export const removeChangeRecord = (places: Places, name: string): void => rmSync(pathOf(places, name))
+
+export function recordedChanges(places: Places): string[] {
+  return listFolder(places.changeRecords).flatMap(({ name }) => (name.endsWith('.json') ? [name.slice(0, -5)] : []))
+}

@@ -1,0 +1,47 @@
+import { LowSync } from 'lowdb'
+import { z } from 'zod'
+import { messageOf } from '../../contract/errors'
+import { readText, writeText } from './files'
+
+/** One versioned JSON record on disk. A file that does not parse is reported, and never overwritten. */
+export class RecordFile<Data extends { version: number }> {
+  private constructor(private readonly db: LowSync<Data>) {}
+
+  /** Null when there is no such file. */
+  static open<Data extends { version: number }>(path: string, schema: z.ZodType<Data>): RecordFile<Data> | null {
+    const text = readText(path, Infinity)
+    return text === null ? null : RecordFile.holding(path, parse(path, text, schema))
+  }
+
+  static create<Data extends { version: number }>(path: string, data: Data): RecordFile<Data> {
+    const file = RecordFile.holding(path, data)
+    file.db.write()
+    return file
+  }
+
+  // lowdb's own file adapter does not flush, so a power cut could leave an empty record.
+  private static holding<Data extends { version: number }>(path: string, data: Data): RecordFile<Data> {
+    const write = (next: Data): void => writeText(path, `${JSON.stringify(next, null, 2)}\n`, 0o600)
+    return new RecordFile(new LowSync({ read: () => data, write }, data))
+  }
+
+  get data(): Readonly<Data> {
+    return this.db.data
+  }
+
+  set(fields: Partial<Data>): void {
+    this.db.update((data) => Object.assign(data, fields))
+  }
+}
+
+function parse<Data>(path: string, text: string, schema: z.ZodType<Data>): Data {
+  try {
+    return schema.parse(JSON.parse(text))
+  } catch (cause) {
+    if (cause instanceof z.ZodError && cause.issues.some((issue) => issue.path.join() === 'version')) {
+      throw new Error(`${path} has a format that this Slipway does not know. Update Slipway.`, { cause })
+    }
+    const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause)
+    throw new Error(`${path} is damaged: ${reason}\nRepair it, or move it away to start it afresh.`, { cause })
+  }
+}

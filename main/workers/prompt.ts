@@ -1,0 +1,41 @@
+import { promptOverride } from '../settings/project-rules'
+import type { Workbench } from './workbench'
+
+const SKILLS = import.meta.glob<string>('../../skills/*.md', { query: '?raw', import: 'default', eager: true })
+const MOST_PROBLEMS = 40
+
+export interface PromptParts {
+  job: string
+  packetFile: string
+  howToAnswer: string
+  problems: string[]
+}
+
+/** Holds paths and Slipway's own words only. What people wrote stays in files, where it cannot act as a command. */
+export function composePrompt({ repository, worktree, changeFolder }: Workbench, parts: PromptParts): string {
+  const skill = promptOverride(repository.root, parts.job) ?? SKILLS[`../../skills/${parts.job}.md`] ?? ''
+  return [
+    `# Slipway job: ${parts.job}`,
+    skill.trim(),
+    '## Where things are',
+    [
+      `- Read the packet first: ${parts.packetFile}`,
+      `- The repository: ${worktree.path}`,
+      ...(changeFolder ? [`- The change's folder: ${changeFolder}`] : []),
+      `- ${parts.howToAnswer}`,
+    ].join('\n'),
+    ...(parts.problems.length > 0 ? correctionFor(parts.problems) : []),
+  ].join('\n\n')
+}
+
+function correctionFor(problems: string[]): string[] {
+  // A problem can quote the agent or the repository, and in a prompt `@path` would attach that file.
+  const quoted = problems
+    .slice(0, MOST_PROBLEMS)
+    .map((problem) => `- ${JSON.stringify(problem).replaceAll('@', '\\u0040')}`)
+  return [
+    '## The last answer was not accepted',
+    'Slipway checked it, and found the problems below; `corrections` in the packet has them all. Put each one right, then give the whole answer again.',
+    quoted.join('\n'),
+  ]
+}

@@ -1,0 +1,35 @@
+/** What the runner is told to start. */
+export interface RunnerOrder {
+  command: string
+  /** Null hands `command` to the shell. */
+  args: string[] | null
+  stdinFile?: string
+  /** Set for Claude Code: its raw event stream goes here, and a readable account of it goes to the terminal. */
+  eventsFile?: string
+  /** Marks this runner's messages, so that output which happens to hold an older one is just output. */
+  nonce: string
+}
+
+export type RunnerMessage = { activity: string } | { exitCode: number }
+
+/**
+ * Messages travel inside the terminal stream, as an OSC sequence. That keeps them in order with the output: once the
+ * exit has been read, so has every byte before it.
+ */
+export const RUNNER_OSC = 7770
+
+export const encodeMessage = (nonce: string, message: RunnerMessage): string =>
+  `\x1b]${RUNNER_OSC};${nonce}${encodeURIComponent(JSON.stringify(message))}\x07`
+
+export function decodeMessage(nonce: string, payload: string): RunnerMessage | null {
+  if (!payload.startsWith(nonce)) return null
+  try {
+    return JSON.parse(decodeURIComponent(payload.slice(nonce.length))) as RunnerMessage
+  } catch {
+    // Another process in the same terminal wrote into the middle of it.
+    return null
+  }
+}
+
+/** How long a process has between being asked to end and being made to. */
+export const KILL_GRACE_MS = 2000

@@ -1,0 +1,53 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Classifier, PathKind } from '../changes/path-kinds'
+import type { Repository } from '../git/repository'
+import type { TreeChange } from '../git/trees'
+import type { Worktree } from '../git/worktree'
+import type { Settings } from '../settings/settings'
+import { listFolder } from '../store/files'
+import type { JobLog } from '../store/job-record'
+import { workerEnvironment } from './environment'
+import type { Pane } from './pane'
+import type { Ending, Program } from './terminal'
+
+/** What jobs and commands need around them, whether they serve a change or the review of a branch. */
+export interface Workbench {
+  /** The change's name, or the review's id. */
+  work: string
+  repository: Repository
+  settings: Settings
+  worktree: Worktree
+  classify: Classifier
+  changeFolder: string | null
+  record: { readonly data: Readonly<JobLog>; set(fields: Partial<JobLog>): void }
+  pane: Pane
+  signal: AbortSignal
+}
+
+export function ofKinds(bench: Workbench, changes: TreeChange[], ...kinds: PathKind[]): TreeChange[] {
+  return changes.filter((change) => kinds.includes(bench.classify(change)))
+}
+
+/** A new numbered folder for one program's prompt, packet, answer and log. */
+export function newJobFolder({ repository, work }: Workbench, name: string): string {
+  const parent = repository.places.jobs(work)
+  const last = Math.max(0, ...listFolder(parent).map((entry) => parseInt(entry.name) || 0))
+  const folder = join(parent, `${String(last + 1).padStart(3, '0')}-${name}`)
+  mkdirSync(folder, { recursive: true })
+  return folder
+}
+
+/** The one way in which Slipway starts an agent or a repository's command. */
+export function launch(bench: Workbench, program: Program, folder: string, minutes: number): Promise<Ending> {
+  const { pane, worktree, repository, signal } = bench
+  const env = workerEnvironment(repository.env)
+  return pane.terminal.run(program, {
+    cwd: worktree.path,
+    env,
+    folder,
+    minutes,
+    signal,
+    onActivity: (text) => pane.relay(text),
+  })
+}

@@ -1,0 +1,15 @@
+import { contextBridge, ipcRenderer, type IpcRendererEvent } from 'electron'
+import type { EngineEvent } from '../contract/events'
+import { IPC_CHANNELS, type Reply, type Transport } from '../contract/transport'
+
+// The page can reach these two channels and no other. Main parses every call with the contract.
+const bridge: Transport = {
+  send: (name, input) => ipcRenderer.invoke(IPC_CHANNELS.call, name, input) as Promise<Reply>,
+  listen(listener) {
+    const relay = (_source: IpcRendererEvent, event: EngineEvent): void => listener(event)
+    ipcRenderer.on(IPC_CHANNELS.event, relay)
+    return () => void ipcRenderer.removeListener(IPC_CHANNELS.event, relay)
+  },
+}
+
+contextBridge.exposeInMainWorld('slipway', bridge)

@@ -142,11 +142,7 @@ function questionOf<Answer>(bench: Workbench, job: Job<Answer>, snapshot: Snapsh
   return digestOf([bench.work, job.name, job.attempt, bench.worktree.base, files, documents, rules])
 }
 
-async function guardedTurn<Answer>(
-  bench: Workbench,
-  job: Job<Answer>,
-  order: TurnOrder,
-): Promise<GuardedTurn> {
+async function guardedTurn<Answer>(bench: Workbench, job: Job<Answer>, order: TurnOrder): Promise<GuardedTurn> {
   if (bench.changeFolder) keepChangeFiles(bench.changeFolder, join(order.folder, 'before'))
   bench.record.set({ openJob: { name: job.name, folder: order.folder } })
   let result: TurnResult

@@ -1,0 +1,44 @@
+import './archive.css'
+import { type ReactNode, useState } from 'react'
+import type { Card } from '../../contract/change'
+import { ChangePanel } from '../change/ChangePanel'
+import { ChangeRows } from '../change/ChangeRows'
+import { useKeys } from '../kit/keys'
+import { Empty } from '../kit/parts'
+
+export function Archive({ cards }: { cards: Card[] }): ReactNode {
+  const [search, setSearch] = useState('')
+  const [selected, setSelected] = useState<string | null>(null)
+  useKeys({ Escape: () => setSelected(null) })
+  if (cards.length === 0) {
+    return (
+      <Empty title="Nothing is archived">
+        <p>Changes under fab/changes/archive show here.</p>
+      </Empty>
+    )
+  }
+
+  const matching = cards.filter(({ name, title }) =>
+    `${name} ${title}`.toLowerCase().includes(search.trim().toLowerCase()),
+  )
+  const card = cards.find(({ name }) => name === selected)
+  return (
+    <div className="with-panel">
+      <div className="archive">
+        <div className="row">
+          <input
+            className="field"
+            type="search"
+            aria-label="Search the archive"
+            placeholder="Search the archive"
+            value={search}
+            onChange={({ target }) => setSearch(target.value)}
+          />
+          <span className="soft">{`${matching.length} of ${cards.length}`}</span>
+        </div>
+        <ChangeRows cards={matching} selected={selected} onSelect={setSelected} />
+      </div>
+      {card && <ChangePanel key={card.name} card={card} onClose={() => setSelected(null)} />}
+    </div>
+  )
+}

@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react'
+import type { Card } from '../../contract/change'
+import { figuresOf, standingOf } from '../change/standing'
+import { age, dollars, joined } from '../kit/format'
+
+interface Props {
+  card: Card
+  now: number
+  isSelected: boolean
+  onSelect: () => void
+}
+
+export function BoardCard({ card, now, isSelected, onSelect }: Props): ReactNode {
+  const { text, tone } = standingOf(card)
+  const figures = figuresOf(card)
+  return (
+    <button
+      type="button"
+      className="card"
+      data-change={card.name}
+      data-tone={tone}
+      aria-current={isSelected}
+      onClick={onSelect}
+    >
+      <strong>{card.title}</strong>
+      <span className={`${tone} ${card.activity ? 'clip' : 'standing'}`} title={text}>
+        {card.activity && <span className="dot" />}
+        {tone === 'good' && '✓ '}
+        {text}
+      </span>
+      {figures && <span className="soft">{figures}</span>}
+      {card.stage === 'apply' && card.tasks.total > 0 && (
+        <progress aria-label="Tasks done" value={card.tasks.done} max={card.tasks.total} />
+      )}
+      <span className="spread mono soft">
+        <span className="clip">{joined(card.id, card.type)}</span>
+        <span>{joined(dollars(card.costUsd), age(card.activity?.since ?? card.updatedAt, now))}</span>
+      </span>
+    </button>
+  )
+}

@@ -1,0 +1,69 @@
+import { type ReactNode, useRef, useState } from 'react'
+import type { Stage } from '../../contract/stages'
+import { useAction } from '../engine/hooks'
+import { ask } from '../engine/transport'
+import { useKeys } from '../kit/keys'
+import { Alert, Button } from '../kit/parts'
+import { useTrust } from '../shell/Trust'
+
+const TARGETS: [Stage, string][] = [
+  ['review-pr', 'pull request'],
+  ['hydrate', 'before shipping'],
+  ['review', 'passed review'],
+  ['apply', 'written code'],
+  ['intake', 'intake'],
+]
+const MOST_ROWS = 8
+
+export function Composer({ agent, isShown }: { agent: string | null; isShown: boolean }): ReactNode {
+  const [sentence, setSentence] = useState('')
+  const [until, setUntil] = useState<Stage>('review-pr')
+  const { run, isBusy, error } = useAction()
+  const withTrust = useTrust()
+  const field = useRef<HTMLTextAreaElement>(null)
+  useKeys(isShown ? { n: () => field.current?.focus() } : {})
+
+  const start = (): void => {
+    if (!isBusy) run(() => withTrust(() => ask('change.start', { sentence, until })).then(() => setSentence('')))
+  }
+  return (
+    <div className="stack composer-area">
+      <div className="composer">
+        <textarea
+          ref={field}
+          aria-label="Describe a change"
+          placeholder="Describe a change…"
+          rows={Math.min(MOST_ROWS, sentence.split('\n').length)}
+          readOnly={isBusy}
+          value={sentence}
+          onChange={({ target }) => setSentence(target.value)}
+          onKeyDown={(event) => {
+            if (event.key === 'Escape') event.currentTarget.blur()
+            if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+            event.preventDefault()
+            start()
+          }}
+        />
+        <span className="soft agent" title="agent.workers in fab/project/config.yaml chooses the agent">
+          {agent}
+        </span>
+        <select
+          className="button"
+          aria-label="How far to run"
+          value={until}
+          onChange={({ target }) => setUntil(target.value as Stage)}
+        >
+          {TARGETS.map(([stage, name]) => (
+            <option key={stage} value={stage}>
+              Run to: {name}
+            </option>
+          ))}
+        </select>
+        <Button primary disabled={isBusy} onClick={start}>
+          {isBusy ? 'Starting…' : 'Start'} <kbd aria-hidden>↵</kbd>
+        </Button>
+      </div>
+      <Alert>{error}</Alert>
+    </div>
+  )
+}

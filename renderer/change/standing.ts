@@ -1,0 +1,58 @@
+import type { Card } from '../../contract/change'
+import { CONFIDENCE_GATE, type Stage } from '../../contract/stages'
+import { count } from '../../contract/words'
+import { headline, joined } from '../kit/format'
+
+export const STAGE_NAMES: Record<Stage, string> = {
+  intake: 'Intake',
+  apply: 'Apply',
+  review: 'Review',
+  hydrate: 'Hydrate',
+  ship: 'Ship',
+  'review-pr': 'Review PR',
+}
+
+export const needsPerson = (card: Card): boolean => !card.activity && Boolean(card.need ?? card.error ?? card.problem)
+
+export const pullNumber = (url: string): string => `#${url.split('/').at(-1)}`
+
+/** A card's first line: what is happening, or what it waits for. */
+export function standingOf(card: Card): { text: string; tone: 'accent' | 'warn' | 'bad' | 'good' | 'soft' } {
+  const { activity, need, problem, error } = card
+  if (activity) return { text: activity.text, tone: 'accent' }
+  if (problem) return { text: 'Its files cannot be read', tone: 'bad' }
+  if (error) return { text: headline(error)[0], tone: 'bad' }
+  if (need?.kind === 'questions') return { text: `${count(need.questions.length, 'question')} for you`, tone: 'warn' }
+  if (need?.kind === 'blocked') return { text: 'Blocked on your decision', tone: 'warn' }
+  if (need?.kind === 'approval') return { text: 'Waits for your approval', tone: 'warn' }
+  if (need) return { text: headline(need.message)[0], tone: 'warn' }
+  if (!card.finished) return { text: card.worktree ? 'Paused' : 'Not running', tone: 'soft' }
+  if (card.mergeInto) return { text: `Ready to merge into ${card.mergeInto}`, tone: 'good' }
+  return { text: card.compareUrl ? 'Pushed, with no pull request' : 'Finished', tone: 'good' }
+}
+
+/** A card's second line: the figures that matter at its stage. */
+export function figuresOf({ stage, confidence, tasks, repairs, findings, prs, need, acceptance, state }: Card): string {
+  const repair =
+    repairs.used > 0 && `repair ${repairs.used}${repairs.used <= repairs.limit ? ` of ${repairs.limit}` : ''}`
+  const pull = prs.at(-1)
+  switch (stage) {
+    case 'intake':
+      return confidence > 0 || need?.kind === 'questions'
+        ? `Confidence ${confidence.toFixed(1)}, gate ${CONFIDENCE_GATE.toFixed(1)}`
+        : ''
+    case 'apply':
+      return joined(tasks.total > 0 && `${tasks.done} of ${count(tasks.total, 'task')}`, repair)
+    case 'review':
+      if (state !== 'failed') return repair ? `After ${repair}` : ''
+      return joined(
+        findings.mustFix > 0 && `${findings.mustFix} must-fix`,
+        findings.shouldFix > 0 && `${findings.shouldFix} should-fix`,
+      )
+    default:
+      return joined(
+        pull && pullNumber(pull),
+        acceptance.total > 0 && `${acceptance.done} of ${acceptance.total} accepted`,
+      )
+  }
+}

@@ -1,0 +1,31 @@
+import { useEffect, useState } from 'react'
+
+const CLOCK_TICK_MS = 20_000
+
+export function useNow(): number {
+  const [now, setNow] = useState(Date.now)
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), CLOCK_TICK_MS)
+    return () => clearInterval(timer)
+  }, [])
+  return now
+}
+
+export function age(time: string | null, now: number): string {
+  const minutes = Math.floor((now - Date.parse(time ?? '')) / 60_000)
+  if (Number.isNaN(minutes)) return ''
+  if (minutes < 1) return 'now'
+  if (minutes < 60) return `${minutes}m`
+  return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / (24 * 60))}d`
+}
+
+export const dollars = (amount: number): string => (amount > 0 ? `$${Math.max(amount, 0.01).toFixed(2)}` : '')
+
+export const joined = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ')
+
+/** The first sentence, and the rest. */
+export function headline(text: string): [string, string] {
+  const [first = text] = /^[^\n]{1,160}?[.!?](?=\s|$)/.exec(text) ??
+    /^[^\n]{1,160}(?=\s|$)/.exec(text) ?? [text.slice(0, 160)]
+  return [first.replace(/\.$/, ''), text.slice(first.length).trim()]
+}

@@ -1,0 +1,86 @@
+import { type ButtonHTMLAttributes, type ReactNode, useEffect, useRef } from 'react'
+
+export function Button({
+  primary,
+  ...rest
+}: ButtonHTMLAttributes<HTMLButtonElement> & { primary?: boolean }): ReactNode {
+  return <button type="button" className={primary ? 'button primary' : 'button'} {...rest} />
+}
+
+export function Alert({ children }: { children: ReactNode }): ReactNode {
+  return children ? (
+    <p className="alert" role="alert">
+      {children}
+    </p>
+  ) : null
+}
+
+export function Empty({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="empty">
+      <h2>{title}</h2>
+      {children}
+    </div>
+  )
+}
+
+export function Dialog({
+  label,
+  onClose,
+  children,
+}: {
+  label: string
+  onClose: () => void
+  children: ReactNode
+}): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null)
+  useEffect(() => {
+    if (!dialog.current?.open) dialog.current?.showModal()
+  }, [])
+  return (
+    <dialog ref={dialog} aria-label={label} onClose={onClose}>
+      <div className="stack">
+        <h1>{label}</h1>
+        {children}
+      </div>
+    </dialog>
+  )
+}
+
+/** An address from a file can be anything, so only a web one becomes a link. */
+export function WebLink({
+  url,
+  primary,
+  children,
+}: {
+  url: string
+  primary?: boolean
+  children: ReactNode
+}): ReactNode {
+  return /^https?:\/\//.test(url) ? (
+    <a className={primary ? 'button primary' : 'button'} href={url} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  ) : null
+}
+
+interface EntryProps {
+  title: string
+  left: string
+  right?: string
+  isCurrent?: boolean
+  onSelect: () => void
+}
+
+/** One line of a sidebar. */
+export function Entry({ title, left, right, isCurrent, onSelect }: EntryProps): ReactNode {
+  return (
+    <button type="button" className="entry" aria-current={isCurrent} onClick={onSelect}>
+      <span>{title}</span>
+      <span className="spread mono soft">
+        <span className="clip">{left}</span>
+        <span>{right}</span>
+      </span>
+    </button>
+  )
+}

@@ -1,0 +1,36 @@
+import { useSyncExternalStore } from 'react'
+
+export type Theme = 'dark' | 'light'
+
+const STORAGE_KEY = 'slipway.theme'
+const systemIsDark = matchMedia('(prefers-color-scheme: dark)')
+const watchers = new Set<() => void>()
+
+const systemTheme = (): Theme => (systemIsDark.matches ? 'dark' : 'light')
+
+function currentTheme(): Theme {
+  const chosen = localStorage.getItem(STORAGE_KEY)
+  return chosen === 'dark' || chosen === 'light' ? chosen : systemTheme()
+}
+
+function applyTheme(): void {
+  document.documentElement.dataset.theme = currentTheme()
+  for (const watcher of watchers) watcher()
+}
+
+/** Choosing what the system has goes back to following the system. */
+export function chooseTheme(theme: Theme): void {
+  if (theme === systemTheme()) localStorage.removeItem(STORAGE_KEY)
+  else localStorage.setItem(STORAGE_KEY, theme)
+  applyTheme()
+}
+
+export function watchTheme(watcher: () => void): () => void {
+  watchers.add(watcher)
+  return () => watchers.delete(watcher)
+}
+
+export const useTheme = (): Theme => useSyncExternalStore(watchTheme, currentTheme)
+
+systemIsDark.addEventListener('change', applyTheme)
+applyTheme()

@@ -1,0 +1,102 @@
+import './reviews.css'
+import { type ReactNode, useState } from 'react'
+import { count } from '../../contract/words'
+import { useAction, useAnswer } from '../engine/hooks'
+import { ask } from '../engine/transport'
+import { FindingList, FindingSheet } from '../findings/Findings'
+import { coverageOf, itemsOf } from '../findings/items'
+import { age, joined, useNow } from '../kit/format'
+import { useKeys } from '../kit/keys'
+import { Alert, Button, Empty, Entry } from '../kit/parts'
+import { useTrust } from '../shell/Trust'
+import { WorkerPane } from '../terminals/WorkerPane'
+
+export function Reviews({ isShown }: { isShown: boolean }): ReactNode {
+  const { value, reload } = useAnswer('branch.reviews', {}, isShown)
+  const [branch, setBranch] = useState('')
+  const [into, setInto] = useState('')
+  const [place, setPlace] = useState({ id: '', index: 0 })
+  const { run, isBusy, error } = useAction()
+  const withTrust = useTrust()
+  const now = useNow()
+
+  const past = value ?? []
+  const shown = isBusy ? undefined : (past.find(({ id }) => id === place.id) ?? past[0])
+  const items = shown ? itemsOf(shown.review) : []
+  const item = items[place.index]
+  const select = (index: number): void => setPlace(items[index] ? { ...place, index } : place)
+  useKeys(isShown ? { j: () => select(place.index + 1), k: () => select(place.index - 1) } : {})
+
+  const start = (): void => {
+    const id = crypto.randomUUID()
+    setPlace({ id, index: 0 })
+    run(() =>
+      withTrust(() => ask('branch.review', { id, branch: branch.trim(), into: into.trim() || undefined })).then(reload),
+    )
+  }
+
+  return (
+    <div className="split">
+      <div className="sidebar">
+        <form
+          className="stack new-review"
+          onSubmit={(event) => {
+            event.preventDefault()
+            start()
+          }}
+        >
+          <input
+            className="field"
+            aria-label="Branch to review"
+            placeholder="Branch to review"
+            required
+            value={branch}
+            onChange={({ target }) => setBranch(target.value)}
+          />
+          <input
+            className="field"
+            aria-label="Base branch"
+            placeholder="Into the default branch"
+            value={into}
+            onChange={({ target }) => setInto(target.value)}
+          />
+          <div className="row">
+            <Button primary type="submit" disabled={isBusy}>
+              Review
+            </Button>
+          </div>
+          <Alert>{error}</Alert>
+        </form>
+        <FindingList items={items} current={item} onSelect={select} />
+        {shown && <p className="soft">{coverageOf(shown.review)}</p>}
+        {past.length > 0 && <h2 className="label soft">Reviews</h2>}
+        {past.map(({ id, review, at, ...names }) => (
+          <Entry
+            key={id}
+            title={`${names.branch} into ${names.into}`}
+            left={joined(review.verdict === 'pass' ? 'passed' : 'failed', count(review.findings.length, 'finding'))}
+            right={age(at, now)}
+            isCurrent={id === shown?.id}
+            onSelect={() => setPlace({ id, index: 0 })}
+          />
+        ))}
+      </div>
+      {isBusy ? (
+        <WorkerPane work={place.id} title={branch} subtitle="review" isRunning />
+      ) : (
+        <div className="sheet">
+          {shown && item && <FindingSheet item={item} review={shown.review} />}
+          {!item && (
+            <Empty title={shown ? `${shown.branch} passed, with no findings` : 'Review any branch'}>
+              <p>
+                {shown
+                  ? coverageOf(shown.review)
+                  : 'A fresh reviewer reads its commits in a worktree of their own, after your verify commands have run there. Nothing is edited.'}
+              </p>
+            </Empty>
+          )}
+        </div>
+      )}
+    </div>
+  )
+}

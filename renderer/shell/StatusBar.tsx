@@ -1,0 +1,63 @@
+import { type ReactNode, useEffect, useState } from 'react'
+import type { Card } from '../../contract/change'
+import type { Check, RepositoryInfo } from '../../contract/repository'
+import { count } from '../../contract/words'
+import { ask } from '../engine/transport'
+import { dollars } from '../kit/format'
+import { Button, Dialog } from '../kit/parts'
+
+const LOOKS = { ok: ['✓', 'good'], warning: ['!', 'warn'], failed: ['✗', 'bad'] } as const
+
+export function StatusBar({ cards, repository }: { cards: Card[]; repository: RepositoryInfo }): ReactNode {
+  const [checks, setChecks] = useState<Check[]>([])
+  const [isOpen, setIsOpen] = useState(false)
+  const { agent, settingsProblem, trust } = repository
+  // The checks reach the network, so they run when their inputs change or a person looks, and not on every event.
+  useEffect(() => {
+    ask('repository.doctor', {}).then(setChecks, () => setChecks([]))
+  }, [agent, settingsProblem, trust?.digest, isOpen])
+
+  const running = cards.filter(({ activity }) => activity).length
+  const spent = dollars(cards.reduce((sum, { costUsd }) => sum + costUsd, 0))
+  return (
+    <footer className="status-bar">
+      <span>
+        <span className={running > 0 ? 'dot accent' : 'dot'} />
+        {running > 0 ? `${count(running, 'change')} running` : 'Nothing running'}
+      </span>
+      <button type="button" className="quiet checks" title="Show all checks" onClick={() => setIsOpen(true)}>
+        {checks
+          .filter(({ name, status }) => name === agent || name === 'GitHub' || status === 'failed')
+          .map((check) => (
+            <span key={check.name} className={check.status === 'failed' ? 'bad' : undefined}>
+              {check.name}: {briefly(check)}
+            </span>
+          ))}
+      </button>
+      {spent && <span>Spent on these changes: {spent}</span>}
+      {isOpen && (
+        <Dialog label="Checks" onClose={() => setIsOpen(false)}>
+          <dl className="check-list">
+            {checks.map(({ name, status, detail }) => (
+              <div key={name}>
+                <dt>
+                  <span className={LOOKS[status][1]}>{LOOKS[status][0]}</span> {name}
+                </dt>
+                <dd className="soft">{detail}</dd>
+              </div>
+            ))}
+          </dl>
+          <div className="row">
+            <Button onClick={() => setIsOpen(false)}>Close</Button>
+          </div>
+        </Dialog>
+      )}
+    </footer>
+  )
+}
+
+function briefly({ name, status, detail }: Check): string {
+  if (status === 'failed') return 'needs attention'
+  if (name === 'GitHub') return status === 'ok' ? detail : 'not connected'
+  return detail.startsWith('signed in') ? 'signed in' : 'set up'
+}

@@ -60,8 +60,7 @@ export function RepositoryWindow({
                 title={`Press ${index + 1}`}
                 onClick={() => setScreen(name)}
               >
-                {name}
-                {name === 'Needs you' && waiting.length > 0 && <span className="badge">{waiting.length}</span>}
+                {name} {name === 'Needs you' && waiting.length > 0 && <span className="badge">{waiting.length}</span>}
               </button>
             ))}
           </nav>

@@ -1,0 +1,169 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { get } from 'node:http'
+import { join } from 'node:path'
+import WebSocket from 'ws'
+import { speakOver } from '../../contract/socket'
+import { call } from '../../contract/transport'
+import { fileOf, folderOf, test } from '../support/pipeline'
+import { isRunning } from '../support/process'
+import { SENTENCE } from '../support/project'
+
+const RUN = ['run', SENTENCE, '--trust', '--json']
+const socketUrl = (pageUrl) => pageUrl.replace('http', 'ws').replace('/#', '/socket?')
+
+const halfWay = {
+  apply: async (a) => {
+    if (a.turn > 1) return a.honestly()
+    a.write('src/first.js', 'first half')
+    a.edit(`${a.folder}/.status.yaml`, 'review: pending', 'review: done')
+    a.tick('T001')
+    await a.waitFor('never')
+  },
+}
+
+for (const signal of ['SIGINT', 'SIGKILL']) {
+  test(`after ${signal} in mid-apply the worker is gone, and continue resumes at the first unticked task`, async ({
+    open,
+    expect,
+  }) => {
+    const project = await open({ script: halfWay })
+    const running = project.start(RUN)
+    await expect.poll(() => running.output.stderr).toContain('✓ T001')
+    const [change] = (await project.slipway('list')).json
+    expect(change.tasks).toEqual({ done: 1, total: 2 })
+
+    running.child.kill(signal)
+    const { code } = await running.ended
+    expect(code).toBe(signal === 'SIGINT' ? 1 : null)
+    await expect.poll(() => isRunning(project.jobs('apply')[0].pid)).toBe(false)
+
+    expect((await project.finish(change)).code).toBe(0)
+    expect(project.jobNames()).toEqual(['intake', 'plan', 'apply', 'apply', 'review', 'hydrate'])
+    expect(project.jobs('apply')[1].packet.openTasks.map(({ id }) => id)).toEqual(['T002'])
+    expect(project.remoteGit('show', `${change.name}:src/first.js`)).toBe('first half')
+  })
+}
+
+test('an accepted answer is not paid for again when the status did not get to record it', async ({ open, expect }) => {
+  const project = await open()
+  const { json: change } = await project.run('--until', 'review')
+  const rewound = fileOf(change, '.status.yaml')
+    .replace('apply: done', 'apply: active')
+    .replace(/(review|hydrate): \w+/g, '$1: pending')
+  writeFileSync(join(folderOf(change), '.status.yaml'), rewound)
+  expect((await project.slipway('show', change.id)).json.stage).toBe('apply')
+  expect((await project.finish(change)).code).toBe(0)
+  expect(project.jobNames()).toEqual(['intake', 'plan', 'apply', 'review', 'hydrate'])
+})
+
+test('a worktree that was deleted by hand comes back from its last snapshot', async ({ open, expect }) => {
+  const project = await open()
+  const { json: change } = await project.run('--until', 'review')
+  rmSync(change.worktree, { recursive: true })
+  expect((await project.slipway('show', change.id)).json.problem).toContain('is missing')
+  expect((await project.finish(change)).code).toBe(0)
+  expect(project.jobs()).toHaveLength(5)
+})
+
+test('a second Slipway works through the first, and the same sentence twice makes two changes', async ({
+  open,
+  expect,
+}) => {
+  const project = await open({
+    script: {
+      apply: async (a) => (await a.waitFor('both'), a.honestly(), a.write('src/greet.js', a.packet.change), a.done),
+    },
+  })
+  const runs = [project.start(RUN), project.start(RUN)]
+  await expect.poll(() => project.jobs('apply')).toHaveLength(2)
+  const { pid } = JSON.parse(readFileSync(join(project.root, '.git/slipway/owner.json'), 'utf8'))
+  expect(runs.map(({ child }) => child.pid)).toContain(pid)
+
+  const [first] = (await project.slipway('list')).json
+  const watcher = project.start(['continue', first.name, '--until', 'review-pr', '--json'])
+  expect(await project.slipway('continue', first.name, '--answer', 'x')).toMatchObject({ code: 2 })
+  project.signal('both')
+
+  const ended = await Promise.all([...runs, watcher].map((run) => run.ended))
+  expect(ended.map(({ code }) => code)).toEqual([0, 0, 0])
+  for (const { json } of ended) expect(project.remoteGit('show', `${json.name}:src/greet.js`)).toBe(json.name)
+  expect([project.github.pulls.length, project.jobs().length]).toEqual([2, 10])
+  expect(existsSync(join(project.root, '.git/slipway/owner.json'))).toBe(false)
+})
+
+test('a caller whose owner dies is told so, and can take over', async ({ open, expect }) => {
+  const project = await open({ script: halfWay })
+  const server = await project.serve()
+  const running = project.start(RUN)
+  await expect.poll(() => running.output.stderr).toContain('✓ T001')
+  server.child.kill('SIGKILL')
+  const { code, json: change } = await running.ended
+  expect([code, change.error]).toEqual([1, expect.stringContaining('Nothing is lost')])
+  expect((await project.finish(change)).code).toBe(0)
+})
+
+test('workers run on a real terminal, whose screen can be opened later with wide characters whole', async ({
+  open,
+  expect,
+}) => {
+  const project = await open({
+    script: {
+      intake: (a) => {
+        for (let n = 0; n < 20_000; n++) a.fs.writeSync(1, `${n} 日本語 🚀\n`)
+        console.log(`terminal: ${process.stdout.isTTY}`)
+        return a.honestly()
+      },
+    },
+  })
+  const server = await project.serve()
+  const { json: change } = await project.run('--until', 'intake')
+  const { screen } = await call(await speakOver(new WebSocket(socketUrl(server.url))), 'terminal.open', {
+    work: change.name,
+  })
+  expect(screen).toContain('19999 日本語 🚀')
+  expect(screen).toContain('terminal: true')
+  expect(screen).not.toContain('\uFFFD')
+})
+
+test('serve refuses a wrong token, Origin or Host, and checks every call against the contract', async ({
+  open,
+  expect,
+}) => {
+  const project = await open()
+  const { url, child, ended } = await project.serve()
+  const connect = (address, options) => speakOver(new WebSocket(address, options))
+  const good = socketUrl(url)
+
+  expect(await connect(good.replace(/token=./, 'token=x'))).toBeNull()
+  expect(await connect(good.replace(/\?.*/, ''))).toBeNull()
+  expect(await connect(good, { origin: 'http://evil.example' })).toBeNull()
+  expect(await connect(good, { headers: { host: 'evil.example' } })).toBeNull()
+  const statusFor = (headers) =>
+    new Promise((resolve) => get(url, { headers }, (response) => resolve(response.resume().statusCode)))
+  expect([await statusFor({}), await statusFor({ host: 'evil.example' })]).toEqual([200, 403])
+
+  const socket = await connect(good, { origin: new URL(url).origin })
+  expect(await socket.send('constructor', {})).toMatchObject({ failure: { kind: 'usage' } })
+  expect(await socket.send('change.start', { sentence: 7 })).toMatchObject({ failure: { kind: 'usage' } })
+  expect(await socket.send('change.start', { sentence: SENTENCE })).toMatchObject({
+    failure: { need: { kind: 'trust' } },
+  })
+  expect(await socket.send('repository.trust', { digest: 'not what was shown' })).toMatchObject({ ok: false })
+  child.kill('SIGINT')
+  expect((await ended).code).toBe(0)
+})
+
+test('with no display, opening the app says so and serves the interface', async ({ open, expect }) => {
+  const project = await open()
+  const { output } = project.start([])
+  await expect.poll(() => output.stdout).toMatch(/^Open http:\/\/127\.0\.0\.1/)
+  expect(output.stderr).toContain('There is no display')
+  expect(await (await fetch(output.stdout.split(' ')[1].trim())).text()).toContain('<div id="root">')
+})
+
+test('with no Electron runtime, it says that instead', async ({ open, expect }) => {
+  const project = await open()
+  const { output } = project.start([], { env: { DISPLAY: ':99', ELECTRON_OVERRIDE_DIST_PATH: project.home } })
+  await expect.poll(() => output.stdout).toMatch(/^Open http/)
+  expect(output.stderr).toContain('Electron has no runtime')
+})

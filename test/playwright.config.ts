@@ -1,0 +1,25 @@
+import { defineConfig } from '@playwright/test'
+import which from 'which'
+
+export default defineConfig({
+  outputDir: '../test-results',
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
+  workers: 1,
+  reporter: 'list',
+  projects: [
+    {
+      name: 'browser',
+      testMatch: 'ui/browser.spec.ts',
+      use: {
+        viewport: { width: 1440, height: 900 },
+        launchOptions: {
+          executablePath:
+            which.sync('chromium', { nothrow: true }) ?? which.sync('google-chrome', { nothrow: true }) ?? undefined,
+        },
+      },
+    },
+    { name: 'electron', testMatch: 'ui/electron.spec.ts' },
+    { name: 'real-agent', testMatch: 'real-agent/*.spec.ts' },
+  ],
+})

@@ -1,0 +1,128 @@
+// A command agent for tests. It does each job honestly, unless the test's script has a function for that job.
+import { execSync } from 'node:child_process'
+import * as fs from 'node:fs'
+import { dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { pathToFileURL } from 'node:url'
+
+const home = process.argv[2]
+const { SLIPWAY_JOB: job, SLIPWAY_CHANGE_DIR: folder, SLIPWAY_PACKET, SLIPWAY_RESULT } = process.env
+const packet = JSON.parse(fs.readFileSync(SLIPWAY_PACKET, 'utf8'))
+const log = join(home, 'jobs.jsonl')
+const entry = {
+  job,
+  packet,
+  prompt: fs.readFileSync(0, 'utf8'),
+  env: process.env,
+  cwd: process.cwd(),
+  pid: process.pid,
+}
+fs.appendFileSync(log, `${JSON.stringify(entry)}\n`)
+const logged = fs
+  .readFileSync(log, 'utf8')
+  .trim()
+  .split('\n')
+  .map((line) => JSON.parse(line))
+
+const DONE = { status: 'done', summary: 'Greetings are friendlier.' }
+const PLAN = `# Plan: Friendlier greeting
+
+## Requirements
+
+#### R1: Greeting
+
+The greeting MUST be friendly.
+
+## Tasks
+
+- [ ] T001 Change the greeting <!-- R1 -->
+- [ ] T002 Check the greeting <!-- R1 -->
+
+## Acceptance
+
+- [ ] A-001 R1: The greeting is friendly
+- [ ] A-002 Nothing else changes
+`
+
+const agent = {
+  packet,
+  folder,
+  fs,
+  sleep,
+  done: DONE,
+  plan: folder && join(folder, 'plan.md'),
+  /** How many times this job has run, this time included. */
+  turn: logged.filter((line) => line.job === job).length,
+  sh: (command) => execSync(command, { encoding: 'utf8', stdio: 'pipe' }),
+  read: (path) => fs.readFileSync(path, 'utf8'),
+  write(path, text) {
+    fs.mkdirSync(dirname(path), { recursive: true })
+    fs.writeFileSync(path, text)
+  },
+  edit: (path, from, to) => agent.write(path, agent.read(path).replace(from, to)),
+  tick: (task = 'T') => agent.write(agent.plan, agent.read(agent.plan).replaceAll(`- [ ] ${task}`, `- [x] ${task}`)),
+  /** Waits until the test has made a file of this name. */
+  async waitFor(name) {
+    for (let tries = 0; tries < 1200 && !fs.existsSync(join(home, name)); tries++) await sleep(100)
+  },
+  intake(rating, questions = []) {
+    const scores = `S:${rating} R:${rating} A:${rating} D:${rating}`
+    const table = `| # | Grade | Decision | Rationale | Scores |\n|---|---|---|---|---|\n| 1 | Certain | Say hello | Polite | ${scores} |`
+    const asked = questions.map((question) => `- ${question}`).join('\n')
+    const title = packet.sentence.split('\n')[0].slice(0, 60)
+    agent.write(
+      join(folder, 'intake.md'),
+      `# Intake: ${title}\n\n## Why\n\nIt is curt.\n\n## Open Questions\n\n${asked}\n\n## Assumptions\n\n${table}\n`,
+    )
+    return DONE
+  },
+  /** A finding that quotes the first line of a file truly. */
+  finding: (issue, severity = 'must-fix', path = 'src/greet.js') => ({
+    severity,
+    path,
+    lineStart: 1,
+    lineEnd: 1,
+    quote: agent.read(path).split('\n')[0],
+    issue,
+  }),
+  review: (...findings) => ({
+    findings,
+    cleared: packet.hunks.map(({ path, hunk }) => ({ path, hunk, reason: 'Read it' })),
+    acceptance: packet.acceptance.map(({ id }) => ({ id, met: true, evidence: 'Saw it' })),
+  }),
+  /** Fails any file under review that has the word in it, as a careful reviewer would. */
+  reviewFor(word) {
+    const paths = [...new Set(packet.hunks.map(({ path }) => path))].filter(
+      (path) => fs.existsSync(path) && agent.read(path).includes(word),
+    )
+    return agent.review(...paths.map((path) => agent.finding(`It has ${word} in it.`, 'must-fix', path)))
+  },
+  honestly: () => HONEST[job](),
+}
+
+const HONEST = {
+  intake: () => agent.intake(90),
+  plan() {
+    agent.write(agent.plan, PLAN)
+    return DONE
+  },
+  apply() {
+    console.log('Editing src/greet.js')
+    agent.write('src/greet.js', `module.exports = 'hello, take ${agent.turn}'\n`)
+    agent.tick()
+    return DONE
+  },
+  review: () => agent.review(),
+  hydrate() {
+    agent.write('docs/memory/greetings/tone.md', '---\ntype: memory\ndescription: How greetings sound\n---\n# Tone\n')
+    return DONE
+  },
+  // Each test comment starts with the way in which it is to be sorted.
+  triage: () => ({
+    comments: packet.comments.map(({ key, body }) => ({ key, disposition: body.split(':')[0], reply: `About ${key}` })),
+  }),
+}
+
+const script = (await import(pathToFileURL(join(home, 'script.mjs')))).default
+const answer = await (script[job] ?? agent.honestly)(agent)
+if (answer !== undefined) fs.writeFileSync(SLIPWAY_RESULT, typeof answer === 'string' ? answer : JSON.stringify(answer))

@@ -1,0 +1,52 @@
+import { expect } from '@playwright/test'
+import { isRunning } from '../support/process'
+import { SENTENCE } from '../support/project'
+import { column, photograph, press, test } from '../support/ui'
+
+test('a newcomer with no agent watches the demo fail a review, get repaired and open a pull request', async ({
+  open,
+  launch,
+}) => {
+  const { page } = await launch(await open(), [])
+  await press(page, 'Watch the demo')
+  await expect(page.getByText('Scripted demo', { exact: true })).toBeVisible()
+  await column(page, 'Review PR').getByText('Finished').click()
+
+  const panel = page.getByRole('complementary')
+  await expect(panel).toContainText(/Review 2: passed.*Review 1: failed.*The last error is swallowed/)
+  await expect(column(page, 'Terminal of Retry failed uploads')).toContainText('Draft pull request #1')
+  const address = await panel.getByRole('link', { name: /Pull request #1/ }).getAttribute('href')
+  expect(await (await fetch(address)).text()).toContain('✓ 2 cycles')
+  await photograph(page, 'demo')
+})
+
+test('the page is sandboxed, and cannot run an inline script', async ({ open, launch }) => {
+  const { app, page } = await launch(await open())
+  await expect(page.getByText('No changes yet')).toBeVisible()
+  const preferences = await app.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),
+  )
+  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false })
+  const reach = await page.evaluate(() => {
+    globalThis.document.head.append(
+      Object.assign(globalThis.document.createElement('script'), { text: 'window.ran = true' }),
+    )
+    return [typeof globalThis.require, globalThis.ran, Object.keys(globalThis.slipway)]
+  })
+  expect(reach).toEqual(['undefined', undefined, ['send', 'listen']])
+})
+
+test('the CLI works through an open window, and quitting ends its workers', async ({ open, launch }) => {
+  const project = await open({ script: { apply: (a) => (console.log('At work'), a.waitFor('never')) } })
+  const { app, page } = await launch(project)
+  await expect(page.getByText('No changes yet')).toBeVisible()
+  const running = project.start(['run', SENTENCE, '--trust', '--json'])
+  await expect(column(page, `Terminal of ${SENTENCE}`)).toContainText('At work')
+
+  await app.close()
+  expect(await running.ended).toMatchObject({
+    code: 1,
+    json: { stage: 'apply', error: expect.stringContaining('stopped') },
+  })
+  await expect.poll(() => isRunning(project.jobs('apply')[0].pid)).toBe(false)
+})

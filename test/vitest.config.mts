@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  test: {
+    root: import.meta.dirname,
+    include: ['{unit,pipeline}/**/*.test.ts'],
+    // A pipeline test spends much of its time waiting for child processes, so several run side by side.
+    maxWorkers: 2,
+    maxConcurrency: 2,
+    testTimeout: 180_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 60_000 } },
+  },
+})

@@ -47,9 +47,8 @@ export function Board({ cards, agent, isShown, onDecide }: Props): ReactNode {
               const here = inFlight.filter((each) => each.stage === stage)
               return (
                 <section key={stage} className="column" aria-label={STAGE_NAMES[stage]}>
-                  <h2 className="label soft spread">
-                    <span>{STAGE_NAMES[stage]}</span>
-                    <span>{here.length}</span>
+                  <h2 className="label soft">
+                    {STAGE_NAMES[stage]} <span className="tally">{here.length}</span>
                   </h2>
                   {here.map((each) => (
                     <BoardCard
@@ -65,13 +64,15 @@ export function Board({ cards, agent, isShown, onDecide }: Props): ReactNode {
             })}
           </div>
           {cards?.length === 0 && <FirstChange />}
-          {over.length > 0 && (
-            <section className="finished" aria-label="Finished">
-              <h2 className="label soft">Finished · {over.length}</h2>
-              <ChangeRows cards={over} selected={selected} onSelect={setSelected} />
-            </section>
-          )}
         </div>
+        {over.length > 0 && (
+          <details className="finished" open>
+            <summary className="label soft">
+              Finished <span className="tally">{over.length}</span>
+            </summary>
+            <ChangeRows cards={over} selected={selected} onSelect={setSelected} />
+          </details>
+        )}
         <Dock cards={cards ?? []} selected={selected} />
       </div>
       {card && (

@@ -45,20 +45,22 @@ export function Composer({ agent, isShown }: { agent: string | null; isShown: bo
           }}
         />
         <span className="soft agent" title="agent.workers in fab/project/config.yaml chooses the agent">
-          {agent}
+          {agent && `Agent: ${agent}`}
         </span>
-        <select
-          className="button"
-          aria-label="How far to run"
-          value={until}
-          onChange={({ target }) => setUntil(target.value as Stage)}
-        >
-          {TARGETS.map(([stage, name]) => (
-            <option key={stage} value={stage}>
-              Run to: {name}
-            </option>
-          ))}
-        </select>
+        <span className="select">
+          <select
+            className="button"
+            aria-label="How far to run"
+            value={until}
+            onChange={({ target }) => setUntil(target.value as Stage)}
+          >
+            {TARGETS.map(([stage, name]) => (
+              <option key={stage} value={stage}>
+                Run to: {name}
+              </option>
+            ))}
+          </select>
+        </span>
         <Button primary disabled={isBusy} onClick={start}>
           {isBusy ? 'Starting…' : 'Start'} <kbd aria-hidden>↵</kbd>
         </Button>

@@ -30,7 +30,7 @@ export function ChangePanel({ card, onClose, onDecide }: Props): ReactNode {
           </button>
         </div>
         <h1>{card.title}</h1>
-        {detail?.sentence && <p className="soft sentence">{detail.sentence}</p>}
+        {detail?.sentence && detail.sentence !== card.title && <p className="soft sentence">{detail.sentence}</p>}
         <ol className="stage-track">
           {STAGES.map((stage) => (
             <li

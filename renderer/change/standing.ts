@@ -12,6 +12,8 @@ export const STAGE_NAMES: Record<Stage, string> = {
   'review-pr': 'Review PR',
 }
 
+const NO_BREAK = '\u00a0'
+
 export const needsPerson = (card: Card): boolean => !card.activity && Boolean(card.need ?? card.error ?? card.problem)
 
 export const pullNumber = (url: string): string => `#${url.split('/').at(-1)}`
@@ -42,7 +44,10 @@ export function figuresOf({ stage, confidence, tasks, repairs, findings, prs, ne
         ? `Confidence ${confidence.toFixed(1)}, gate ${CONFIDENCE_GATE.toFixed(1)}`
         : ''
     case 'apply':
-      return joined(tasks.total > 0 && `${tasks.done} of ${count(tasks.total, 'task')}`, repair)
+      return joined(
+        tasks.total > 0 && `${tasks.done} of ${count(tasks.total, 'task')}`,
+        repair && repair.replaceAll(' ', NO_BREAK),
+      )
     case 'review':
       if (state !== 'failed') return repair ? `After ${repair}` : ''
       return joined(

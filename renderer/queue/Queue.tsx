@@ -1,11 +1,11 @@
 import './queue.css'
 import { type ReactNode, useState } from 'react'
 import type { Card } from '../../contract/change'
-import { STAGE_NAMES, standingOf } from '../change/standing'
+import { standingOf } from '../change/standing'
 import { useDetail } from '../engine/hooks'
 import { FindingList, FindingSheet } from '../findings/Findings'
 import { coverageOf, itemsOf } from '../findings/items'
-import { age, joined, useNow } from '../kit/format'
+import { age, useNow } from '../kit/format'
 import { useKeys } from '../kit/keys'
 import { Empty, Entry } from '../kit/parts'
 import { Decision } from './Decision'
@@ -48,7 +48,7 @@ function Waiting({ card, waiting, onChoose }: { card: Card } & Omit<Props, 'chos
       <nav className="sidebar" aria-label="Waiting for you">
         <header>
           <strong>{card.title}</strong>
-          <p className="soft">{joined(STAGE_NAMES[card.stage], standingOf(card).text)}</p>
+          <p className="soft">{standingOf(card).text}</p>
         </header>
         <FindingList items={items} current={item} onSelect={setIndex} />
         {review && <p className="soft">{coverageOf(review)}</p>}

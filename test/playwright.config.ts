@@ -19,7 +19,7 @@ export default defineConfig({
         },
       },
     },
-    { name: 'electron', testMatch: 'ui/electron.spec.ts' },
+    { name: 'electron', testMatch: 'ui/{electron,busy-board}.spec.ts' },
     { name: 'real-agent', testMatch: 'real-agent/*.spec.ts' },
   ],
 })

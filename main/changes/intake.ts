@@ -17,7 +17,7 @@ export function readIntake(folder: string): string | null {
 }
 
 export function intakeTitle(intake: string): string | null {
-  const title = /^#[ \t]+(?:Intake|Brief|Proposal):(.*)$/im.exec(intake)?.[1]
+  const title = /^#[^\S\n]+(?:Intake|Brief|Proposal):(.*)$/im.exec(intake)?.[1]
   return oneLine(title ?? '', TITLE_CHARS) || null
 }
 

@@ -13,13 +13,13 @@ import { readYaml, type YamlFile } from './yaml-file'
 
 export const STATUS_FILE = '.status.yaml'
 
-const Amount = z.number().catch(0)
+const Amount = z.coerce.number().catch(0)
 const Texts = z.array(z.coerce.string()).optional().catch(undefined)
 
 // Only `progress` must be right. Six generations of fab-kit wrote the rest, and any of it can be missing.
 const RawStatus = z.object({
   progress: z.record(z.string(), z.string().toLowerCase().pipe(z.enum(STATES))),
-  change_type: z.enum(CHANGE_TYPES).catch('feat'),
+  change_type: z.string().toLowerCase().pipe(z.enum(CHANGE_TYPES)).catch('feat'),
   confidence: z.object({ score: Amount }).catch({ score: 0 }),
   plan: z
     .object({ task_count: Amount, acceptance_count: Amount, acceptance_completed: Amount })

@@ -65,10 +65,10 @@ export async function makeProject({
       const members = Object.entries(functions).map(([job, act]) => `${job}: ${act}`)
       writeFiles(base, { 'script.mjs': `export default {\n${members.join(',\n')}\n}\n` })
     },
-    configure(more) {
+    configure(more, name = 'mine') {
       const agent = {
-        agent: { workers: 'mine' },
-        providers: { mine: { headless_command: `node "${join(__dirname, 'agent.mjs')}" "${base}"` } },
+        agent: { workers: name },
+        providers: { [name]: { headless_command: `node "${join(__dirname, 'agent.mjs')}" "${base}"` } },
       }
       project.write({ 'fab/project/config.yaml': stringify({ ...agent, ...more }) })
     },

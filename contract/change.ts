@@ -41,6 +41,7 @@ export const Card = ChangeSummary.extend({
   activity: Activity.nullable(),
   repairs: z.object({ used: z.int(), limit: z.int() }),
   findings: z.object({ mustFix: z.int(), shouldFix: z.int() }),
+  commentsToFix: z.int(),
   costUsd: z.number(),
   /** The local branch that the card offers to merge into, where there is no GitHub. */
   mergeInto: z.string().nullable(),

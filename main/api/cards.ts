@@ -13,6 +13,7 @@ import { readStatus } from '../changes/status'
 import { displayStage, openStage } from '../changes/transitions'
 import type { Repository } from '../git/repository'
 import { FEEDBACK_POLICY } from '../pipeline/repair-loop'
+import { commentsToFix } from '../pipeline/stages/rework'
 import { repairLimit } from '../settings/project-rules'
 import { type ChangeRecord, openChangeRecord } from '../store/change-record'
 
@@ -97,6 +98,7 @@ function blankCard({ name, archived, worktree, branch }: ChangeEntry): Card {
     activity: null,
     repairs: { used: 0, limit: 0 },
     findings: { mustFix: 0, shouldFix: 0 },
+    commentsToFix: 0,
     costUsd: 0,
     mergeInto: null,
     updatedAt: null,
@@ -115,6 +117,7 @@ function recordFields({ root }: Repository, record: ChangeRecord): Partial<Card>
       ? { used: repairs.feedback.length, limit: FEEDBACK_POLICY.repairs }
       : { used: repairs.review.length, limit: repairLimit(root) },
     findings: { mustFix: found('must-fix'), shouldFix: found('should-fix') },
+    commentsToFix: commentsToFix(record).length,
     costUsd: record.jobs.reduce((sum, { costUsd }) => sum + costUsd, 0),
     mergeInto: record.shipped === 'local' && !record.merged ? record.defaultBranch : null,
   }

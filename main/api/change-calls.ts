@@ -22,23 +22,25 @@ import type { Board } from './board'
 type Started = Output<'change.start'>
 type ChangeCall = 'change.start' | 'change.continue' | 'change.wait' | 'change.merge'
 
+interface Launch {
+  run: ChangeRun
+  until: Stage
+  preflight?: () => Promise<void>
+}
+
 export function changeHandlers(repository: Repository, board: Board): Handlers<ChangeCall> {
   const { workshop } = board
   const cardOf = (entry: ChangeEntry): Card => board.detail(entry).card
+  const entryOf = ({ work, worktree, record }: ChangeRun): ChangeEntry =>
+    board.track(entryInWorktree(work, worktree.path, record.data.branch))
 
   /** Answers once the change is open. The run goes on behind the answer, and `change.wait` waits for its end. */
-  function launch(
-    name: string,
-    until: Stage,
-    open: (opener: Opener) => Promise<ChangeRun>,
-    first: (run: ChangeRun) => Promise<void>,
-  ): Promise<Started> {
+  function launch(name: string, open: (opener: Opener) => Promise<Launch>): Promise<Started> {
     return new Promise((resolve, reject) => {
       const work = workshop.run(name, async (pane, signal) => {
-        const run = await open({ repository, pane, signal })
-        const entry = board.track(entryInWorktree(name, run.worktree.path, run.record.data.branch))
-        const driving = drive(run, until, () => first(run))
-        resolve({ card: cardOf(entry), until, started: true })
+        const { run, until, preflight } = await open({ repository, pane, signal })
+        const driving = drive(run, until, preflight)
+        resolve({ card: cardOf(entryOf(run)), until, started: true })
         await driving
       })
       work.catch(reject)
@@ -54,13 +56,10 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
       const warning = reachesShip(until) ? await checkShipping(repository, base.remote) : null
       const taken = (await listChanges(repository)).map(({ name }) => name)
       const name = newChangeName(sentence, [...taken, ...workshop.works])
-      const change = { name, sentence, target: until, lane, forced: force }
-      return launch(
-        name,
-        until,
-        (opener) => createChange(opener, change, base),
-        ({ pane }) => Promise.resolve(warning ? pane.say(warning, 'warning') : undefined),
-      )
+      return launch(name, async (opener) => {
+        if (warning) opener.pane.say(warning, 'warning')
+        return { run: await createChange(opener, { name, sentence, target: until, lane, forced: force }, base), until }
+      })
     },
 
     async 'change.continue'({ change, until: asked, decision }) {
@@ -70,31 +69,25 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
       if (entry.archived) throw new UsageError(`${entry.name} is archived. Move it back to fab/changes to run it.`)
       // With a record there may be a way back: the worktree can be made again, or a crashed job's edits taken back.
       if (card.problem && !record) throw new Error(card.problem)
-      const until = resolveUntil(card, asked, record?.target, decision)
-      if (workshop.isRunning(entry.name) && !decision) return { card, until, started: true }
+      const untilFor = (standing: Card): Stage => resolveUntil(standing, asked, record?.target, decision)
+      if (workshop.isRunning(entry.name) && !decision) return { card, until: untilFor(card), started: true }
       if (decision) checkDecision(card, decision)
+      const hasLooseEnds = decision?.kind === 'check-comments' || record?.recordsOwed || record?.openJob
+      if (isSettled(card.progress[untilFor(card)]) && !hasLooseEnds)
+        return { card, until: untilFor(card), started: false }
 
-      const hasWork =
-        !isSettled(card.progress[until]) ||
-        decision?.kind === 'check-comments' ||
-        record?.recordsOwed ||
-        record?.openJob
-      if (!hasWork) return { card, until, started: false }
-      return launch(
-        entry.name,
-        until,
-        async (opener) => {
-          const run = await openChange(opener, entry)
-          if (decision) recordDecision(run, decision)
-          if (STAGES.indexOf(until) > STAGES.indexOf(run.record.data.target)) run.record.set({ target: until })
-          return run
-        },
-        async ({ pane, record: { data } }) => {
-          const warning =
-            reachesShip(until) && !isSettled(card.progress.ship) && (await checkShipping(repository, data.remote))
-          if (warning) pane.say(warning, 'warning')
-        },
-      )
+      return launch(entry.name, async (opener) => {
+        const run = await openChange(opener, entry)
+        const opened = cardOf(entryOf(run))
+        const until = untilFor(opened)
+        if (decision) recordDecision(run, decision)
+        if (STAGES.indexOf(until) > STAGES.indexOf(run.record.data.target)) run.record.set({ target: until })
+        const preflight = async (): Promise<void> => {
+          const warning = await checkShipping(repository, run.record.data.remote)
+          if (warning) run.pane.say(warning, 'warning')
+        }
+        return { run, until, preflight: reachesShip(until) && !isSettled(opened.progress.ship) ? preflight : undefined }
+      })
     },
 
     async 'change.wait'({ change }) {

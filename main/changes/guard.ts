@@ -7,7 +7,7 @@ import { INTAKE_FILE } from './intake'
 import { labelOf, parsePlan, type Plan, PLAN_FILE, type PlanItem, withTicks } from './plan'
 import { STATUS_FILE } from './status'
 
-const GUARDED_FILES = [STATUS_FILE, HISTORY_FILE, INTAKE_FILE, PLAN_FILE]
+export const GUARDED_FILES = [STATUS_FILE, HISTORY_FILE, INTAKE_FILE, PLAN_FILE]
 const WRITTEN_BY: Record<string, string> = { [INTAKE_FILE]: 'intake', [PLAN_FILE]: 'plan' }
 
 /** Copies the change's own files aside before a job. A snapshot would miss them where git ignores `fab/`. */

@@ -1,8 +1,7 @@
-import type { TreeChange } from '../git/trees'
+import { MODES, type TreeChange } from '../git/trees'
 import { digestOf } from '../store/files'
-import { HISTORY_FILE } from './history'
+import { GUARDED_FILES } from './guard'
 import { CHANGES_FOLDER } from './names'
-import { STATUS_FILE } from './status'
 
 export const MEMORY_FOLDER = 'docs/memory'
 
@@ -16,18 +15,16 @@ export type PathKind = 'code' | 'change' | 'memory' | 'scratch'
 export type Classifier = (change: TreeChange) => PathKind
 
 const SCRATCH = /^\.fab-(status\.yaml|dispatch\/|runtime)|^fab\/changes\/.*\/(\.status\.yaml\.[^/]+|[^/]+\.lock)$/
-const PLAIN_OR_DELETED = ['100644', '000000']
 
 export function classifierFor(changeName: string, copied: () => string[]): Classifier {
   const ownFolder = `${CHANGES_FOLDER}/${changeName}/`
   return ({ path, mode }) => {
     if (SCRATCH.test(path) || copied().some((root) => path === root || path.startsWith(`${root}/`))) return 'scratch'
+    const own = path.startsWith(ownFolder) ? path.slice(ownFolder.length) : null
+    if (own && GUARDED_FILES.includes(own) && mode === MODES.executable) return 'change'
     // A script or a link among the records would ship unread, so anything but a plain record counts as code.
-    if (!PLAIN_OR_DELETED.includes(mode)) return 'code'
-    if (path.startsWith(ownFolder)) {
-      const file = path.slice(ownFolder.length)
-      return file.endsWith('.md') || file === STATUS_FILE || file === HISTORY_FILE ? 'change' : 'code'
-    }
+    if (mode !== MODES.plain && mode !== MODES.deleted) return 'code'
+    if (own) return own.endsWith('.md') || GUARDED_FILES.includes(own) ? 'change' : 'code'
     return path.startsWith(`${MEMORY_FOLDER}/`) && path.endsWith('.md') ? 'memory' : 'code'
   }
 }

@@ -25,6 +25,9 @@ export function describeChange(card: Card): string {
     ...facts.flatMap(([label, value]) => (value ? [`  ${label.padEnd(14)}${value}`] : [])),
     ...card.notices.map((notice) => `\nNote: ${notice}`),
     ...whatNext(card),
+    ...(card.commentsToFix > 0 && (card.needs ?? card.error)
+      ? ['\nOr add --decline, to leave the comments unfixed and unanswered.']
+      : []),
   ].join('\n')
 }
 

@@ -1,4 +1,5 @@
 import { GitFailure } from './git'
+import { pushBlock } from './push-block'
 import { privateCommit, stageChanges, type TreeChange } from './trees'
 import type { Worktree } from './worktree'
 
@@ -20,7 +21,11 @@ export async function commitChanges(worktree: Worktree, order: CommitOrder, sign
   await stageChanges(git, order.changes)
   if (order.parent !== worktree.base) await git.run(['reset', '--soft', order.parent, '--'])
   try {
-    await git.run(['commit', '--cleanup=whitespace', '--file=-'], { input: order.message, signal })
+    await git.run(['commit', '--cleanup=whitespace', '--file=-'], {
+      input: order.message,
+      env: pushBlock(worktree),
+      signal,
+    })
   } catch (cause) {
     if (!(cause instanceof GitFailure)) throw cause
     const advice = `Slipway never skips a git hook. Put right what it reports in ${worktree.path}, then continue.`
@@ -34,14 +39,17 @@ export async function commitChanges(worktree: Worktree, order: CommitOrder, sign
   return commit
 }
 
-/** Brings into the files what changed between two commits. Returns the paths left with conflict markers. */
-export async function bringIn(worktree: Worktree, from: string, to: string): Promise<string[]> {
+/** Brings into the files what changed between two commits, and puts the branch at `head`. Returns any conflicts. */
+export async function bringIn(
+  worktree: Worktree,
+  { from, to, head }: Record<'from' | 'to' | 'head', string>,
+): Promise<string[]> {
   const { git } = worktree
   await worktree.snapshot('before bringing in commits')
-  const difference = await privateCommit(git, `${to}^{tree}`, [from], 'Commits from the remote')
+  const difference = await privateCommit(git, `${to}^{tree}`, [from], 'Changes to bring in')
   await git.run(['add', '--all'])
   await git.run(['cherry-pick', '--no-commit', difference], { expect: [1] })
   const conflicted = await git.text(['diff', '--name-only', '-z', '--diff-filter=U'])
-  await git.run(['reset', '--mixed', to, '--'])
+  await git.run(['reset', '--mixed', head, '--'])
   return conflicted.split('\0').filter(Boolean)
 }

@@ -8,8 +8,8 @@ export interface GitOptions {
   input?: string
   /** Exit codes other than 0 that are an answer, and not a failure. */
   expect?: number[]
-  /** Talks to a remote: it may need the GitHub token, and must never prompt. */
-  network?: boolean
+  /** For a command that talks to a remote: it may need the GitHub token, must never prompt, and may stall. */
+  network?: { silenceMinutes: number }
   signal?: AbortSignal
   mostBytes?: number
 }
@@ -28,8 +28,6 @@ export class GitOutputTooLarge extends Error {
   override readonly name = 'GitOutputTooLarge'
 }
 
-// Long enough for a pre-push hook that runs a quiet test suite.
-const NETWORK_SILENCE_MS = 15 * 60_000
 const OUTPUT_TAIL_CHARS = 4000
 const NO_PROMPTS = {
   GIT_TERMINAL_PROMPT: '0',
@@ -37,6 +35,13 @@ const NO_PROMPTS = {
   SSH_ASKPASS: 'false',
   SSH_ASKPASS_REQUIRE: 'force',
 }
+
+const withoutProgress = (output: string): string =>
+  output
+    .split(/\r?\n/)
+    .map((line) => line.split('\r').at(-1))
+    .join('\n')
+    .trim()
 
 /** Runs git in one folder. */
 export class Git {
@@ -64,7 +69,7 @@ export class Git {
   }
 
   async run(args: string[], options: GitOptions = {}): Promise<{ stdout: string; exitCode: number }> {
-    const { expect = [], network = false, signal, mostBytes = Infinity } = options
+    const { expect = [], network, signal, mostBytes = Infinity } = options
     if (!existsSync(this.folder)) throw new Error(`The folder ${this.folder} does not exist. Check the path.`)
     signal?.throwIfAborted()
     const env = this.environment(options)
@@ -83,7 +88,7 @@ export class Git {
       // By default it stops reading 50 ms after the exit, which on a busy machine cuts the output short.
       completion: { onClose: true, onExit: 5000 },
       input: () => options.input,
-      ...(network && { timeout: { block: NETWORK_SILENCE_MS } }),
+      ...(network && { timeout: { block: network.silenceMinutes * 60_000 } }),
       // It judges by stderr, but a hook can fail without a word, and git can warn and succeed.
       errors: (error, result) => {
         exitCode = result.exitCode
@@ -107,7 +112,7 @@ export class Git {
       stopper.signal.throwIfAborted()
       if (messageOf(error).includes('spawn git ENOENT'))
         throw new Error('git is not on PATH. Install git.', { cause: error })
-      throw new GitFailure(args[0] ?? '', messageOf(error).trim().slice(-OUTPUT_TAIL_CHARS))
+      throw new GitFailure(args[0] ?? '', withoutProgress(messageOf(error)).slice(-OUTPUT_TAIL_CHARS))
     } finally {
       signal?.removeEventListener('abort', stop)
     }

@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { count } from '../../contract/words'
 import { type Git, GitFailure } from './git'
 import type { Repository } from './repository'
@@ -10,6 +11,9 @@ export interface Base {
 }
 
 const USUAL_DEFAULTS = ['main', 'master']
+const READING = { silenceMinutes: 2 }
+// Long enough for a pre-push hook that runs a quiet test suite.
+const PUSHING = { silenceMinutes: 30 }
 
 export async function remoteOf(git: Git): Promise<string | null> {
   const remotes = (await git.text(['remote'])).split('\n').filter(Boolean)
@@ -19,7 +23,7 @@ export async function remoteOf(git: Git): Promise<string | null> {
 const waitingFetches = new WeakMap<Repository, Promise<Base>>()
 
 /** The default branch, freshly fetched. Callers who arrive before the fetch has begun share it. */
-export function freshBase(repository: Repository): Promise<Base> {
+export function freshBase(repository: Repository, signal?: AbortSignal): Promise<Base> {
   let fetch = waitingFetches.get(repository)
   if (!fetch) {
     // The slot must be filled before the task can empty it, and an idle queue starts its task at once.
@@ -31,7 +35,9 @@ export function freshBase(repository: Repository): Promise<Base> {
     )
     waitingFetches.set(repository, fetch)
   }
-  return fetch
+  // A caller who is stopped leaves, and the fetch goes on for the others.
+  const stopped = signal && once(signal, 'abort').then(() => Promise.reject(signal.reason as Error))
+  return stopped ? Promise.race([fetch, stopped]) : fetch
 }
 
 async function fetchBase(repository: Repository): Promise<Base> {
@@ -57,15 +63,25 @@ async function fetchBase(repository: Repository): Promise<Base> {
   return { remote, branch, commit, notices: ahead > 0 ? [notice] : [] }
 }
 
-export async function fetchBranch(git: Git, remote: string, branch: string): Promise<string> {
+export async function fetchBranch(git: Git, remote: string, branch: string, signal?: AbortSignal): Promise<string> {
   const tracking = `refs/remotes/${remote}/${branch}`
-  await reach(git, remote, ['fetch', '--no-tags', '--verbose', '--', remote, `+refs/heads/${branch}:${tracking}`])
+  await reach(
+    git,
+    remote,
+    ['fetch', '--no-tags', '--verbose', '--progress', '--', remote, `+refs/heads/${branch}:${tracking}`],
+    signal,
+  )
   return git.text(['rev-parse', tracking])
 }
 
-export async function remoteTip(git: Git, remote: string, branch: string): Promise<string | null> {
+export async function remoteTip(
+  git: Git,
+  remote: string,
+  branch: string,
+  signal?: AbortSignal,
+): Promise<string | null> {
   const ref = `refs/heads/${branch}`
-  const lines = (await reach(git, remote, ['ls-remote', '--', remote, ref])).split('\n')
+  const lines = (await reach(git, remote, ['ls-remote', '--', remote, ref], signal)).split('\n')
   return lines.map((line) => line.split('\t')).find(([, name]) => name === ref)?.[0] ?? null
 }
 
@@ -89,9 +105,9 @@ export async function localDefault(repository: Repository): Promise<string> {
   return current
 }
 
-async function reach(git: Git, remote: string, args: string[]): Promise<string> {
+async function reach(git: Git, remote: string, args: string[], signal?: AbortSignal): Promise<string> {
   try {
-    return await git.text(args, { network: true })
+    return await git.text(args, { network: READING, signal })
   } catch (cause) {
     if (!(cause instanceof GitFailure)) throw cause
     throw new Error(`${cause.message}\nMake "git fetch ${remote}" work without a prompt, then try again.`, { cause })
@@ -106,5 +122,8 @@ export async function pushCommit(
   branch: string,
   signal: AbortSignal,
 ): Promise<void> {
-  await git.run(['push', '--no-follow-tags', '--', remote, `${commit}:refs/heads/${branch}`], { network: true, signal })
+  await git.run(['push', '--no-follow-tags', '--', remote, `${commit}:refs/heads/${branch}`], {
+    network: PUSHING,
+    signal,
+  })
 }

@@ -1,6 +1,10 @@
-import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { createHash } from 'node:crypto'
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { listFolder } from '../store/files'
 import { type Git, GitFailure } from './git'
+
+const OWNER_MAY_RUN = 0o100
 
 /** The name that commits will carry. */
 export async function gitIdentity(git: Git): Promise<string> {
@@ -13,12 +17,26 @@ export async function gitIdentity(git: Git): Promise<string> {
   }
 }
 
-/** The settings that decide which hooks run and where a push goes, as `name = value` lines. */
-export async function shippingSettings(git: Git, remote: string | null): Promise<string[]> {
-  const hooks = await git.lookUp(['config', '--get', 'core.hooksPath'])
-  const pushUrls = remote && (await git.text(['remote', 'get-url', '--push', '--all', '--', remote]))
-  const withoutPasswords = pushUrls?.replace(/\/\/[^/@\s]+@/g, '//').replaceAll('\n', ', ')
-  return [`core.hooksPath = ${hooks ?? '(not set)'}`, ...(remote ? [`push address = ${withoutPasswords}`] : [])]
+/** What decides which hooks run and where a push goes, by name. */
+export async function shippingSettings(git: Git, remote: string | null): Promise<Record<string, string>> {
+  const [hooksPath, pushUrls] = await Promise.all([
+    git.text(['rev-parse', '--path-format=absolute', '--git-path', 'hooks']),
+    remote && git.text(['remote', 'get-url', '--push', '--all', '--', remote]),
+  ])
+  const hooks = listFolder(hooksPath).flatMap(({ name }): [string, string][] => {
+    const stats = statSync(join(hooksPath, name), { throwIfNoEntry: false })
+    if (!stats?.isFile() || name.includes('.')) return []
+    const digest = createHash('sha256')
+      .update(readFileSync(join(hooksPath, name)))
+      .digest('hex')
+      .slice(0, 12)
+    return [[`The ${name} hook`, stats.mode & OWNER_MAY_RUN ? digest : `${digest}, not executable`]]
+  })
+  return {
+    'The hooks folder': hooksPath,
+    ...Object.fromEntries(hooks),
+    ...(pushUrls && { 'The push address': pushUrls.replace(/\/\/[^/@\s]+@/g, '//').replaceAll('\n', ', ') }),
+  }
 }
 
 export async function missingHooksFolder(git: Git): Promise<string | null> {

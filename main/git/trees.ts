@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto'
-import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs'
+import { copyFileSync, existsSync, rmSync, statSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Git } from './git'
 
-/** What a path has become. A deleted one has mode `000000`. */
+export const MODES = { plain: '100644', executable: '100755', submodule: '160000', deleted: '000000' }
+
+/** What a path has become. */
 export interface TreeChange {
   path: string
   mode: string
@@ -65,4 +67,21 @@ export function privateCommit(git: Git, tree: string, parents: string[], message
 export async function fileAt(git: Git, tree: string, path: string, mostBytes: number): Promise<string | null> {
   const { stdout, exitCode } = await git.run(['cat-file', 'blob', `${tree}:${path}`], { expect: [128], mostBytes })
   return exitCode === 0 ? stdout : null
+}
+
+/** Makes git look again at files that it was told to overlook. Tests run on them, so a review must see them. */
+export async function stopOverlooking(git: Git, env: Record<string, string>): Promise<void> {
+  const entries = (await git.text(['ls-files', '-v', '-z'], { env })).split('\0')
+  for (const [tag, flag] of [
+    [/^[a-z] /, '--no-assume-unchanged'],
+    [/^[Ss] /, '--no-skip-worktree'],
+  ] as const) {
+    // In a sparse checkout, an overlooked file that is absent has not been deleted.
+    const paths = entries
+      .filter((entry) => tag.test(entry))
+      .map((entry) => entry.slice(2))
+      .filter((path) => existsSync(join(git.folder, path)))
+    if (paths.length > 0)
+      await git.run(['update-index', flag, '-z', '--stdin'], { env, input: `${paths.join('\0')}\0` })
+  }
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Git } from './git'
 import type { Repository } from './repository'
-import { privateCommit, stageChanges, type TreeChange, treeChanges, withPrivateIndex } from './trees'
+import { privateCommit, stageChanges, stopOverlooking, type TreeChange, treeChanges, withPrivateIndex } from './trees'
 
 export interface Snapshot {
   commit: string
@@ -25,17 +25,15 @@ export function addWorktree(repository: Repository, path: string, branch: string
   return repository.inTurn(async () => {
     const isNew = branch !== null && !(await git.commitOf(`refs/heads/${branch}`))
     const wasThere = existsSync(path)
-    // `--force` lets git reuse the path of a worktree that someone deleted by hand.
+    // A worktree that was deleted by hand is still registered, and git will not reuse its path until it is not.
+    const unregister = (): Promise<unknown> => git.run(['worktree', 'remove', '--force', path], { expect: [128] })
+    if (!wasThere && !isNew) await unregister()
     const args =
-      branch === null
-        ? ['--detach', path, start]
-        : isNew
-          ? ['--no-track', '-b', branch, path, start]
-          : ['--force', path, branch]
+      branch === null ? ['--detach', path, start] : isNew ? ['--no-track', '-b', branch, path, start] : [path, branch]
     try {
       await git.run(['worktree', 'add', ...args])
     } catch (error) {
-      if (!wasThere) await git.run(['worktree', 'remove', '--force', path], { expect: [128] })
+      if (!wasThere) await unregister()
       if (isNew) await git.run(['update-ref', '-d', `refs/heads/${branch}`, start], { expect: [1, 128] })
       throw error
     }
@@ -119,6 +117,7 @@ export class Worktree {
 
   private currentTree(): Promise<string> {
     return withPrivateIndex(this.gitDir, async (env) => {
+      await stopOverlooking(this.git, env)
       await this.git.run(['add', '--all', '--verbose'], { env })
       return this.git.text(['write-tree'], { env })
     })

@@ -9,16 +9,16 @@ import { ofKinds, type Workbench } from '../workers/workbench'
 export interface ChangeRun extends Workbench {
   changeFolder: string
   record: ChangeRecordFile
+  rounds: Record<string, number>
 }
 
 /** The fingerprint that verdicts are bound to. */
 export const codeIn = (run: ChangeRun, changes: TreeChange[]): string => fingerprint(ofKinds(run, changes, 'code'))
 
-/** Something that the person should know and need not act on. It stays on the change. */
-export function notify({ record, pane }: ChangeRun, notice: string): void {
-  if (record.data.notices.includes(notice)) return
-  record.set({ notices: [...record.data.notices, notice] })
-  pane.say(notice, 'warning')
+/** Bounds a loop that no repair counter covers. The count starts again when a person continues the change. */
+export function limitRounds({ rounds }: ChangeRun, name: string, most: number, message: string): void {
+  rounds[name] = (rounds[name] ?? 0) + 1
+  if (rounds[name] > most) throw new NeedsPerson({ kind: 'attention', message })
 }
 
 /** Stops the run unless a person has already said yes to every item. */

@@ -5,17 +5,17 @@ import { readStatus } from '../changes/status'
 import { moveStage } from '../changes/status-writer'
 import type { ChangeRun } from './change-run'
 import { reviewAgain } from './stages/review'
-import { chargeRepair } from './stages/rework'
+import { chargeRepair, dropFixes } from './stages/rework'
 
 /** Refuses a decision that nothing is waiting for, before anything is made or changed. */
-export function checkDecision({ need, progress, prs }: Card, { kind }: Decision): void {
+export function checkDecision({ need, progress, prs, commentsToFix }: Card, { kind }: Decision): void {
   const fits: Record<Decision['kind'], [fits: boolean, otherwise: string]> = {
     answer: [need?.kind === 'questions' || need?.kind === 'blocked', 'It has asked no question to answer.'],
     force: [!isSettled(progress.intake), 'It is already past the confidence gate, which is all that can be forced.'],
     rework: [need?.kind === 'rework', 'It has no failed review to rework.'],
     'review-again': [need?.kind === 'rework', 'It has no failed review to repeat.'],
     approve: [need?.kind === 'approval', 'Nothing in it waits for approval.'],
-    decline: [need?.kind === 'approval' && need.canDecline, 'Nothing in it can be declined.'],
+    decline: [(need?.kind === 'approval' && need.canDecline) || commentsToFix > 0, 'Nothing in it can be declined.'],
     'check-comments': [prs.length > 0 && progress.ship === 'done', 'It has no pull request yet.'],
   }
   const [fit, otherwise] = fits[kind]
@@ -49,7 +49,7 @@ export function recordDecision(run: ChangeRun, decision: Decision): void {
     case 'approve':
       return record.set({ approved: [...approved, ...keys] })
     case 'decline':
-      return record.set({ declined: [...declined, ...keys] })
+      return feedback ? dropFixes(run) : record.set({ declined: [...declined, ...keys] })
     case 'check-comments':
       if (!isSettled(progress['review-pr'])) return
       record.set({ repairs: { ...repairs, feedback: [] } })

@@ -7,15 +7,17 @@ import { repairLimit } from '../settings/project-rules'
 import { readSettings } from '../settings/settings'
 import { requireTrust } from '../settings/trust'
 import { type ChangeRun, codeIn } from './change-run'
+import { pauseGitWatch, resumeGitWatch } from './git-watch'
 import { nextStep, type PipelineState, type Step, type Work } from './next-step'
+import { keepForRescue } from './rescue'
 import { pushRecords } from './publish'
 import { apply } from './stages/apply'
 import { furnish } from './stages/furnish'
 import { hydrate } from './stages/hydrate'
 import { gate, intake } from './stages/intake'
 import { plan } from './stages/plan'
-import { review, reviewAgain, voidPass } from './stages/review'
-import { pushFixes, reply, triage } from './stages/review-pr'
+import { review, voidVerdict } from './stages/review'
+import { finishIfClosed, pushFixes, reply, triage } from './stages/review-pr'
 import { beginRepair } from './stages/rework'
 import { ship } from './stages/ship'
 
@@ -26,8 +28,7 @@ const WORK: Record<Work, (run: ChangeRun) => void | Promise<void>> = {
   plan,
   apply,
   review,
-  'review-again': reviewAgain,
-  'void-pass': voidPass,
+  'void-verdict': voidVerdict,
   hydrate,
   ship,
   'push-records': pushRecords,
@@ -37,11 +38,13 @@ const WORK: Record<Work, (run: ChangeRun) => void | Promise<void>> = {
 }
 
 /** Runs a change through a stage. How it ended is left on the record: a need, an error, or neither. */
-export async function drive(run: ChangeRun, until: Stage, first?: () => Promise<void>): Promise<void> {
+export async function drive(run: ChangeRun, until: Stage, preflight?: () => Promise<void>): Promise<void> {
   const { record, pane, signal } = run
   try {
-    record.set({ need: null, error: null, voided: 0 })
-    await first?.()
+    record.set({ need: null, error: null })
+    await resumeGitWatch(run)
+    await preflight?.()
+    if (record.data.feedback) await finishIfClosed(run)
     for (
       let step = nextStep(await observe(run, until));
       step.do !== 'stop';
@@ -60,8 +63,8 @@ export async function drive(run: ChangeRun, until: Stage, first?: () => Promise<
       pane.conclude(message, need ? 'warning' : 'bad')
     }
   }
-  // A worktree that someone deletes comes back from this. Whatever stops it has been reported above, or will be.
-  await run.worktree.snapshot('at rest').catch(() => undefined)
+  // Whatever keeps this from working has been reported above, or will be at the next start.
+  await Promise.allSettled([pauseGitWatch(run), keepForRescue(run)])
 }
 
 async function observe(run: ChangeRun, until: Stage): Promise<PipelineState> {

@@ -24,8 +24,7 @@ export type Work =
   | 'plan'
   | 'apply'
   | 'review'
-  | 'review-again'
-  | 'void-pass'
+  | 'void-verdict'
   | 'hydrate'
   | 'ship'
   | 'push-records'
@@ -62,7 +61,9 @@ const BY_STAGE: Record<Stage, (state: PipelineState) => Step> = {
         : { do: 'review' }
     }
     // The status can say `failed` with no findings on record, as when fab-kit ran the review.
-    return record.reviews.at(-1)?.verdict === 'fail' ? repairStep(state, 'review') : { do: 'review-again' }
+    return record.repair || record.reviews.at(-1)?.verdict === 'fail'
+      ? repairStep(state, 'review')
+      : { do: 'void-verdict' }
   },
   hydrate: (state) => whilePassHolds(state, 'hydrate'),
   ship: (state) => whilePassHolds(state, 'ship'),
@@ -96,14 +97,14 @@ export function passHolds(reviews: ChangeRecord['reviews'], code: string): boole
 }
 
 function whilePassHolds({ record, code }: PipelineState, work: Work): Step {
-  return { do: passHolds(record.reviews, code) ? work : 'void-pass' }
+  return { do: passHolds(record.reviews, code) ? work : 'void-verdict' }
 }
 
 function repairStep({ record, code, repairLimit }: PipelineState, loop: LoopName): Step {
   if (record.repair) return { do: 'repair', loop, action: record.repair }
   const [last, previous] = [record.reviews.at(-1), record.reviews.at(-2)]
   // A person has worked on it since.
-  if (last && last.code !== code) return { do: 'review-again' }
+  if (last && last.code !== code) return { do: 'void-verdict' }
 
   const repairs = record.repairs[loop]
   const decision = decideRepair(loop === 'review' ? reviewPolicy(repairLimit) : FEEDBACK_POLICY, {

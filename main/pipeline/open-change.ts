@@ -12,9 +12,11 @@ import { addWorktree, latestSnapshot, Worktree } from '../git/worktree'
 import { readSettings } from '../settings/settings'
 import { requireTrust } from '../settings/trust'
 import { type ChangeRecordFile, createChangeRecord, openChangeRecord, removeChangeRecord } from '../store/change-record'
-import { closeJob } from '../workers/job'
+import { closeJob } from '../workers/guarded'
 import type { Pane } from '../workers/pane'
-import { type ChangeRun, notify } from './change-run'
+import { notify } from '../workers/workbench'
+import type { ChangeRun } from './change-run'
+import { rescue } from './rescue'
 
 export interface Opener {
   repository: Repository
@@ -45,12 +47,7 @@ export async function openChange(opener: Opener, entry: ChangeEntry): Promise<Ch
 
   requireTrust(repository, readSettings(repository.root))
   const branch = entry.branch ?? entry.name
-  if (branch === (await repository.currentBranch())) {
-    throw new Error(
-      `Your checkout is on ${branch}. Commit there and switch to another branch, so that the change can have a worktree.`,
-    )
-  }
-  const fetched = await freshBase(repository)
+  const fetched = await freshBase(repository, opener.signal)
   const existing = await git.commitOf(`refs/heads/${branch}`)
   const base = (existing && (await git.lookUp(['merge-base', fetched.commit, existing]))) ?? fetched.commit
   const ownWorktree = places.worktree(entry.name)
@@ -84,28 +81,21 @@ async function openRun({ repository, pane, signal }: Opener, record: ChangeRecor
   const { name, worktree: path, branch, base, tip } = record.data
   const settings = readSettings(repository.root)
   const isMissing = !existsSync(path)
-  const rescue = isMissing ? await latestSnapshot(repository.git, name) : null
+  const snapshot = isMissing ? await latestSnapshot(repository.git, name) : null
+  if (isMissing && branch === (await repository.currentBranch())) {
+    throw new Error(
+      `Your checkout is on ${branch}. Commit there and switch away, so that the change can have a worktree.`,
+    )
+  }
   if (isMissing) await addWorktree(repository, path, branch, tip)
   const worktree = await Worktree.open(repository, { work: name, path, base, branch })
   const classify = classifierFor(name, () => record.data.copied)
-  const run = {
-    work: name,
-    repository,
-    settings,
-    worktree,
-    classify,
-    changeFolder: folderIn(path, name),
-    record,
-    pane,
-    signal,
-  }
+  const changeFolder = folderIn(path, name)
+  const run = { work: name, repository, settings, worktree, classify, changeFolder, record, pane, signal, rounds: {} }
 
-  if (rescue) {
-    await worktree.restore(rescue)
-    record.set({ gitSettings: null })
-    notify(run, `The worktree was missing, and has been made again from snapshot ${rescue.slice(0, 7)}.`)
-  } else if (record.data.jobs.length === 0 && (isMissing || !existsSync(run.changeFolder))) await seedFolder(run)
-  if (record.data.openJob) await closeJob(run)
+  if (snapshot) await rescue(run, snapshot)
+  else if (record.data.jobs.length === 0 && (isMissing || !existsSync(changeFolder))) await seedFolder(run)
+  if (record.data.openJob) await closeJob(run, record.data.openJob)
   return run
 }
 

@@ -1,16 +1,17 @@
 // Every commit and push of a change goes through this file.
-import { messageOf, NeedsPerson } from '../../contract/errors'
-import { count, listSome } from '../../contract/words'
+import { messageOf } from '../../contract/errors'
+import { listSome } from '../../contract/words'
 import { idOf } from '../changes/names'
 import { fingerprint, type PathKind } from '../changes/path-kinds'
-import { bringIn, commitChanges } from '../git/commit'
+import { commitChanges } from '../git/commit'
 import { GitFailure } from '../git/git'
-import { fetchBranch, freshBase, pushCommit, remoteTip } from '../git/remote'
-import { shippingSettings } from '../git/settings'
+import { pushCommit } from '../git/remote'
 import type { TreeChange } from '../git/trees'
-import { ofKinds } from '../workers/workbench'
-import { type ChangeRun, codeIn, notify, requireApproval } from './change-run'
+import { notify, ofKinds } from '../workers/workbench'
+import { type ChangeRun, codeIn, requireApproval } from './change-run'
+import { requireKnownGitSettings } from './git-watch'
 import { passHolds } from './next-step'
+import { remoteHasMoved, takeInRemoteCommits } from './remote-commits'
 
 const ALWAYS_INSIDE_FENCE = ['docs', 'fab']
 
@@ -31,8 +32,10 @@ export async function publishReviewed(run: ChangeRun, message: string): Promise<
   const committed = await worktree.changesIn(commit)
   if (!passHolds(record.data.reviews, codeIn(run, committed))) {
     run.pane.say('A git hook changed the code as it was committed.', 'warning')
-    const others = ofKinds(run, changes, 'change', 'memory', 'scratch')
-    await worktree.restore(await worktree.treeWith([...ofKinds(run, committed, 'code'), ...others]))
+    const fromCommit = shippedKinds(run).filter((kind) => kind !== 'change')
+    const others = changes.filter((change) => !fromCommit.some((kind) => kind === run.classify(change)))
+    await worktree.restore(await worktree.treeWith([...ofKinds(run, committed, ...fromCommit), ...others]))
+    record.set({ hookedCommit: commit })
     return false
   }
   await push(run, commit)
@@ -42,6 +45,7 @@ export async function publishReviewed(run: ChangeRun, message: string): Promise<
 /** The records as they now stand, on top of the code that has shipped. A failure here holds nothing up. */
 export async function pushRecords(run: ChangeRun): Promise<void> {
   const { record, worktree } = run
+  if (record.data.unpushed) await remoteHasMoved(run)
   const { tip } = record.data
   const shipped = await worktree.changesIn(tip)
   const { changes } = await worktree.snapshot('before committing the records')
@@ -60,25 +64,17 @@ export async function pushRecords(run: ChangeRun): Promise<void> {
     await worktree.git.run(['reset', '--mixed', tip, '--'])
     notify(run, `The commit with the final status was not pushed. The code is not affected. ${messageOf(error)}`)
   }
-  record.set({ recordsOwed: false, unpushed: null })
+  record.set({ recordsOwed: false })
 }
 
 async function checkDestination(run: ChangeRun): Promise<void> {
-  const { branch, defaultBranch, remote, gitSettings } = run.record.data
-  if (branch === defaultBranch)
+  const { branch, defaultBranch } = run.record.data
+  if (branch === defaultBranch) {
     throw new Error(
-      `${branch} is the default branch, which Slipway never ships to. Move the change to a branch of its own.`,
+      `${branch} is the default branch, which Slipway never ships to. Give the change a branch of its own.`,
     )
-  const changed = (await shippingSettings(run.worktree.git, remote)).filter(
-    (setting) => !gitSettings?.includes(setting),
-  )
-  const message =
-    'Git settings that decide which hooks run, or where a push goes, changed during this change. Approve them, or change them back.'
-  requireApproval(
-    run,
-    message,
-    changed.map((label) => ({ key: `git:${label}`, label })),
-  )
+  }
+  await requireKnownGitSettings(run)
 }
 
 function checkFence(run: ChangeRun, changes: TreeChange[]): void {
@@ -96,12 +92,14 @@ function checkFence(run: ChangeRun, changes: TreeChange[]): void {
   )
 }
 
-/** A commit from an earlier try. Making it again would run the hooks again, and some change the code every time. */
+/** A commit that already holds this. Making it again would run the hooks again, and some change the code every time. */
 async function existingCommit(run: ChangeRun, shipping: TreeChange[]): Promise<string | null> {
-  const { unpushed, tip } = run.record.data
-  if (unpushed && codeIn(run, await run.worktree.changesIn(unpushed)) === codeIn(run, shipping)) return unpushed
+  const { hookedCommit, tip } = run.record.data
   const content = (changes: TreeChange[]): string => fingerprint(ofKinds(run, changes, 'code', 'memory'))
-  return content(await run.worktree.changesIn(tip)) === content(shipping) ? tip : null
+  for (const commit of [hookedCommit, tip]) {
+    if (commit && content(await run.worktree.changesIn(commit)) === content(shipping)) return commit
+  }
+  return null
 }
 
 async function makeCommit(run: ChangeRun, changes: TreeChange[], message: string): Promise<string> {
@@ -121,13 +119,14 @@ async function makeCommit(run: ChangeRun, changes: TreeChange[], message: string
       `A git hook added ${paths} to the commit, and that must not ship. Have git ignore it, then continue.`,
     )
   }
-  record.set({ unpushed: commit })
   return commit
 }
 
 async function push(run: ChangeRun, commit: string): Promise<void> {
   const { record, worktree, pane } = run
   const { remote, branch } = record.data
+  // After a refused push the commit is made afresh, with whatever the person has put right.
+  record.set({ unpushed: commit, hookedCommit: null })
   if (remote) {
     pane.show(`Pushing to ${remote}`, 'Slipway')
     await pushCommit(worktree.git, remote, commit, branch, run.signal).catch((cause: unknown) => {
@@ -142,32 +141,4 @@ async function push(run: ChangeRun, commit: string): Promise<void> {
     remote ? `Pushed ${commit.slice(0, 7)} to ${remote}/${branch}` : `Committed ${commit.slice(0, 7)} on ${branch}`,
     'good',
   )
-}
-
-/** Slipway never forces, so whatever someone else has pushed to the branch must come in, and be reviewed. */
-async function takeInRemoteCommits(run: ChangeRun): Promise<void> {
-  const { record, repository, worktree } = run
-  const { git } = repository
-  const { remote, branch, tip, unpushed } = record.data
-  const listed = remote && (await remoteTip(git, remote, branch))
-  if (!remote || !listed || listed === tip) return
-  if (listed === unpushed) return record.set({ tip: listed, unpushed: null })
-
-  const theirs = await repository.inTurn(() => fetchBranch(git, remote, branch))
-  const subjects = await git.lookUp(['log', '--format=%h %an: %s', `${tip}..${theirs}`])
-  if (!subjects) return
-  const lines = subjects.split('\n')
-  const message = `${remote}/${branch} has ${count(lines.length, 'commit')} that Slipway did not push. Approve to bring them in and review them.`
-  requireApproval(run, message, [{ key: `commits:${theirs}`, label: listSome(lines) }])
-
-  const base = (await git.lookUp(['merge-base', (await freshBase(repository)).commit, theirs])) ?? record.data.base
-  const conflicted = await bringIn(worktree, tip, theirs)
-  record.set({ tip: theirs, base, unpushed: null })
-  worktree.moveBase(base)
-  if (conflicted.length > 0) {
-    throw new NeedsPerson({
-      kind: 'attention',
-      message: `Those commits conflict with the work here. Resolve the markers in ${listSome(conflicted)}, then continue.`,
-    })
-  }
 }

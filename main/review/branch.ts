@@ -39,7 +39,7 @@ export async function reviewBranch(
   if (runsCommands) requireTrust(repository, settings)
 
   pane.begin(`Preparing to review ${branch}`)
-  const { head, base, into } = await pinCommits(repository, request)
+  const { head, base, into } = await pinCommits(repository, request, signal)
   const path = repository.places.worktree(id)
   await addWorktree(repository, path, null, head)
   const worktree = await Worktree.open(repository, { work: id, path, base, branch: null })
@@ -62,8 +62,7 @@ export async function reviewBranch(
       pane,
       signal,
     }
-    const notices = runsCommands ? await furnishWorktree(bench, await untrackedCopies(bench)) : []
-    for (const notice of notices) pane.say(notice, 'warning')
+    if (runsCommands) await furnishWorktree(bench, await untrackedCopies(bench))
 
     const log = await repository.git.text(['log', '--format=%s', '--max-count=50', `${base}..${head}`])
     const context = { branch, into, commitSubjects: log.split('\n') }
@@ -79,6 +78,7 @@ export async function reviewBranch(
 async function pinCommits(
   repository: Repository,
   { branch, into }: BranchRequest,
+  signal: AbortSignal,
 ): Promise<{ head: string; base: string; into: string }> {
   const { git } = repository
   const resolve = async (name: string): Promise<string> => {
@@ -87,7 +87,8 @@ async function pinCommits(
     return commit
   }
   const head = await resolve(branch)
-  const target = into === undefined ? await freshBase(repository) : { branch: into, commit: await resolve(into) }
+  const target =
+    into === undefined ? await freshBase(repository, signal) : { branch: into, commit: await resolve(into) }
   const base = await git.lookUp(['merge-base', target.commit, head])
   if (!base) {
     throw new Error(

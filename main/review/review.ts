@@ -1,9 +1,9 @@
 import { LIMITS } from '../../contract/limits'
-import { type Finding, placeOf, type Review, type VerifyResult } from '../../contract/review'
+import { type Finding, placeOf, type Review } from '../../contract/review'
 import { count, listSome } from '../../contract/words'
 import { fileAt } from '../git/trees'
 import type { Snapshot } from '../git/worktree'
-import { runCommand } from '../workers/commands'
+import { runCommands } from '../workers/commands'
 import { runJob } from '../workers/job'
 import { ofKinds, type Workbench } from '../workers/workbench'
 import { checkFindings, type Evidence, repositoryPath } from './findings'
@@ -28,9 +28,9 @@ export async function reviewWorktree(
   brief: ReviewBrief,
 ): Promise<{ review: Review; snapshot: Snapshot }> {
   const { repository, worktree, pane } = bench
-  const verify = await runVerify(bench)
-  // After `verify`, so that whatever it wrote is reviewed too.
-  const snapshot = await worktree.snapshot('for review')
+  // The snapshot is from after `verify`, so that whatever it wrote is reviewed too.
+  const { results: verify, after: snapshot } = await runCommands(bench, 'verify')
+  if (verify.length === 0) pane.say('slipway.verify is not set, so no tests are run for this review.', 'warning')
   const tree = await worktree.treeWith(ofKinds(bench, snapshot.changes, 'code', 'memory'))
   const files = await takeInventory(repository.git, worktree.base, tree)
   const hunks = unitsOf(files)
@@ -83,15 +83,6 @@ export async function reviewWorktree(
   const review: Review = { verdict, ...assessment, verify, snapshot: snapshot.commit }
   announce(bench, review)
   return { review, snapshot }
-}
-
-async function runVerify(bench: Workbench): Promise<VerifyResult[]> {
-  const { verify } = bench.settings.slipway
-  if (verify.length === 0) bench.pane.say('slipway.verify is not set, so no tests are run for this review.', 'warning')
-  else await bench.worktree.snapshot('before verify')
-  const results: VerifyResult[] = []
-  for (const command of verify) results.push(await runCommand(bench, 'verify', command))
-  return results
 }
 
 async function assess(

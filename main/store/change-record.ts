@@ -57,8 +57,11 @@ export const ChangeRecord = JobLog.extend({
   tip: z.string(),
   /** Files that `copy` brought in. They never ship. */
   copied: z.array(z.string()).default([]),
+  /** The blobs of the code that `setup` wrote. They ship, but are no sign that apply did anything. */
+  setupBlobs: z.array(z.string()).default([]),
   /** The git settings that decide which hooks run and where a push goes. Null until `setup` has finished. */
-  gitSettings: orNull(z.array(z.string())),
+  gitSettings: orNull(z.record(z.string(), z.string())),
+  gitSettingsAtRest: orNull(z.record(z.string(), z.string())),
 
   /** What the person has said since the sentence: answers, and notes on rework. */
   guidance: z.array(z.object({ asked: z.string(), said: z.string() })).default([]),
@@ -72,10 +75,10 @@ export const ChangeRecord = JobLog.extend({
   repairs: z.object({ review: Repairs, feedback: Repairs }).prefault({}),
   /** The repair in hand, from its start until the review that judges it. */
   repair: orNull(z.enum(REPAIR_ACTIONS)),
-  /** Passes made void since a person last started the change. */
-  voided: z.int().default(0),
 
-  /** A commit that has been through the repository's hooks, and is not pushed yet. */
+  /** A commit whose code a hook changed, kept while that is reviewed. */
+  hookedCommit: orNull(z.string()),
+  /** The commit that is being pushed, or whose push seemed to fail. */
   unpushed: orNull(z.string()),
   recordsOwed: z.boolean().default(false),
   shipped: orNull(z.enum(['pull-request', 'compare-link', 'local'])),
@@ -87,7 +90,6 @@ export const ChangeRecord = JobLog.extend({
 
   need: orNull(Need),
   error: orNull(z.string()),
-  notices: z.array(z.string()).default([]),
 })
 export type ChangeRecord = z.infer<typeof ChangeRecord>
 export type ChangeRecordFile = RecordFile<ChangeRecord>

@@ -23,5 +23,6 @@ export const JobLog = z.object({
   jobs: z.array(JobRecord).default([]),
   /** The job that is running. One found here at the start of a run was cut off by a crash. */
   openJob: z.object({ name: z.string(), folder: z.string() }).nullable().default(null),
+  notices: z.array(z.string()).default([]),
 })
 export type JobLog = z.infer<typeof JobLog>

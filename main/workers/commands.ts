@@ -1,20 +1,49 @@
 import { cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { VerifyResult } from '../../contract/review'
+import { listSome } from '../../contract/words'
+import { type TreeChange, treeChanges } from '../git/trees'
+import type { Snapshot } from '../git/worktree'
 import { SETTINGS_FILE } from '../settings/settings'
-import { launch, newJobFolder, type Workbench } from './workbench'
+import { guarded } from './guarded'
+import { launch, newJobFolder, notify, ofKinds, type Workbench } from './workbench'
 
 const OUTPUT_CHARS = 6000
 
-export async function runCommand(
-  bench: Workbench,
-  purpose: 'setup' | 'verify',
-  command: string,
-): Promise<VerifyResult> {
+export interface CommandsRun {
+  results: VerifyResult[]
+  after: Snapshot
+  /** The code that the commands wrote or removed. */
+  wrote: TreeChange[]
+}
+
+/** Runs the repository's commands as workers run. `setup` stops at its first failure; `verify` goes on. */
+export async function runCommands(bench: Workbench, purpose: 'setup' | 'verify'): Promise<CommandsRun> {
+  const before = await bench.worktree.snapshot(`before ${purpose}`)
+  const results: VerifyResult[] = []
+  let after = before
+  for (const command of bench.settings.slipway[purpose]) {
+    const folder = newJobFolder(bench, purpose)
+    const ran = await guarded(bench, { name: purpose, folder }, () => runCommand(bench, command, folder))
+    results.push(ran.result)
+    after = ran.after
+    if (purpose === 'setup' && !ran.result.passed) break
+  }
+
+  const changes = after === before ? [] : await treeChanges(bench.repository.git, before.tree, after.tree)
+  const wrote = ofKinds(bench, changes, 'code')
+  if (wrote.length > 0) {
+    const paths = listSome(wrote.map(({ path }) => path))
+    notify(bench, `${purpose} changed ${paths}. Git does not ignore that, so it counts as part of the change.`)
+  }
+  return { results, after, wrote }
+}
+
+async function runCommand(bench: Workbench, command: string, folder: string): Promise<VerifyResult> {
   const minutes = bench.settings.slipway.command_minutes
   const started = performance.now()
   bench.pane.begin(`Running ${command}`)
-  const ending = await launch(bench, { command, args: null }, newJobFolder(bench, purpose), minutes)
+  const ending = await launch(bench, { command, args: null }, folder, minutes)
   const seconds = Math.round((performance.now() - started) / 1000)
   const passed = ending.exitCode === 0 && !ending.timedOut
   const failure = ending.timedOut ? `stopped at the limit of ${minutes} minutes` : `exit code ${ending.exitCode}`
@@ -32,22 +61,18 @@ export async function untrackedCopies({ repository, settings, worktree }: Workbe
   return copy.filter((path) => !tracked.some((name) => name === path || name.startsWith(`${path}/`)))
 }
 
-/** `copy`, then `setup`. Returns what the person should know. */
-export async function furnishWorktree(bench: Workbench, copies: string[]): Promise<string[]> {
+/** `copy`, then `setup`. Returns the code that `setup` wrote. */
+export async function furnishWorktree(bench: Workbench, copies: string[]): Promise<TreeChange[]> {
   const { repository, settings, worktree } = bench
-  const notices = settings.slipway.copy.flatMap((path) => {
+  for (const path of settings.slipway.copy) {
     const source = join(repository.root, path)
-    if (!copies.includes(path)) return [`slipway.copy names ${path}, which git tracks, so it was not copied.`]
-    if (!existsSync(source)) return [`slipway.copy names ${path}, which is not in your checkout.`]
-    cpSync(source, join(worktree.path, path), { recursive: true, force: false })
-    return []
-  })
-  for (const command of settings.slipway.setup) {
-    const { passed, output } = await runCommand(bench, 'setup', command)
-    if (!passed)
-      throw new Error(
-        `The setup command "${command}" failed:\n${output}\nCorrect it, or slipway.setup in ${SETTINGS_FILE}.`,
-      )
+    if (!copies.includes(path)) notify(bench, `slipway.copy names ${path}, which git tracks, so it was not copied.`)
+    else if (!existsSync(source)) notify(bench, `slipway.copy names ${path}, which is not in your checkout.`)
+    else cpSync(source, join(worktree.path, path), { recursive: true, force: false })
   }
-  return notices
+  const { results, wrote } = await runCommands(bench, 'setup')
+  const failed = results.find(({ passed }) => !passed)
+  if (!failed) return wrote
+  const advice = `Correct it, or slipway.setup in ${SETTINGS_FILE}.`
+  throw new Error(`The setup command "${failed.command}" failed:\n${failed.output}\n${advice}`)
 }

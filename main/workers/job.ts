@@ -1,9 +1,6 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import type { z } from 'zod'
 import { messageOf } from '../../contract/errors'
 import { listSome } from '../../contract/words'
-import { guardChangeFiles, keepChangeFiles } from '../changes/guard'
 import { readIntake } from '../changes/intake'
 import { fingerprint } from '../changes/path-kinds'
 import { readPlan, withTicks } from '../changes/plan'
@@ -13,7 +10,8 @@ import type { Snapshot } from '../git/worktree'
 import { projectRules } from '../settings/project-rules'
 import { digestOf } from '../store/files'
 import type { Conversation, JobRecord } from '../store/job-record'
-import type { Agent, TurnResult } from './agents/agent'
+import type { Agent } from './agents/agent'
+import { guarded } from './guarded'
 import { agentFor, type Role } from './routing'
 import { takeTurn, type TurnOrder } from './turn'
 import { newJobFolder, ofKinds, type Workbench } from './workbench'
@@ -48,11 +46,6 @@ export interface JobResult<Answer> {
   reused: boolean
 }
 
-interface GuardedTurn {
-  result: TurnResult
-  after: Snapshot
-}
-
 type Checked<Answer> = { answer: Answer } | { problems: string[] }
 
 /** Asks the question, unless an accepted answer to it is on file. A bad answer gets one round to be put right. */
@@ -75,38 +68,32 @@ export async function runJob<Answer>(bench: Workbench, job: Job<Answer>): Promis
   bench.pane.begin(job.doing, [job.name, agent.label, ...(job.access === 'read' ? ['read-only'] : [])].join(' · '))
 
   for (;;) {
-    const folder = newJobFolder(bench, job.name)
+    const order: TurnOrder = { agent, folder: newJobFolder(bench, job.name), resume, correction }
+    const { folder } = order
     const startedAt = new Date()
-    const { result, after }: GuardedTurn = await guardedTurn(bench, job, { agent, folder, resume, correction })
+    const { result, after } = await guarded(bench, { name: job.name, folder }, () => takeTurn(bench, job, order))
     const log = (outcome: JobRecord['outcome'], stored?: JobRecord['stored']): void => {
-      const paid = resume && bench.record.data.jobs.findLast(({ conversation }) => conversation?.id === resume?.id)
-      const costUsd = Math.max(0, (result.conversation?.costUsd ?? 0) - (paid?.conversation?.costUsd ?? 0))
-      const seconds = Math.round((Date.now() - startedAt.getTime()) / 1000)
-      const when = { startedAt: startedAt.toISOString(), seconds, before: before.commit, after: after.commit }
-      const entry = {
+      const snapshots = { before: before.commit, after: after.commit }
+      logJob(bench, order, startedAt, {
         name: job.name,
-        agent: agent.label,
-        folder,
-        ...when,
-        costUsd,
+        ...snapshots,
         conversation: result.conversation,
         outcome,
         stored,
-      }
-      bench.record.set({ jobs: [...bench.record.data.jobs, entry] })
+      })
     }
 
     const failure = (job.access === 'read' && (await trespassOf(bench, agent, before, after))) || result.failure
     if (failure) {
       log('failed')
-      if (!result.conversationLost)
-        throw new Error(`${failure}\nThe work so far is kept. The job's files are in ${folder}`)
+      const kept = `The work so far is kept. The job's files are in ${folder}`
+      if (!result.conversationLost) throw new Error(`${failure}\n${kept}`)
       bench.pane.say('That conversation is gone, so a new one takes over.', 'warning')
       resume = null
       continue
     }
 
-    const checked: Checked<Answer> = await checkAnswer(job, result.answer, after, correction !== null)
+    const checked = await checkAnswer(job, result.answer, after, order.correction !== null)
     if ('answer' in checked) {
       const { answer } = checked
       log('accepted', job.settles?.(answer) === false ? undefined : { question: questionOf(bench, job, after), answer })
@@ -116,16 +103,25 @@ export async function runJob<Answer>(bench: Workbench, job: Job<Answer>): Promis
     log('rejected')
     const problems = listSome(checked.problems)
     if (correction) {
-      const advice = `Try again, or give the job to another agent. Its files are in ${folder}`
-      throw new Error(
-        `Slipway could not accept the ${job.name} job's answer, even after a correction: ${problems}\n${advice}`,
-      )
+      const refusal = `Slipway could not accept the ${job.name} job's answer, even after a correction: ${problems}`
+      throw new Error(`${refusal}\nTry again, or give the job to another agent. Its files are in ${folder}`)
     }
     bench.pane.say(`Not accepted, so it gets one correction: ${problems}`, 'warning')
     correction = { problems: checked.problems, answer: result.answer }
     resume = result.conversation
     before = after
   }
+}
+
+type Outcome = Omit<JobRecord, 'agent' | 'folder' | 'startedAt' | 'seconds' | 'costUsd'>
+
+function logJob({ record }: Workbench, { agent, folder, resume }: TurnOrder, startedAt: Date, outcome: Outcome): void {
+  const { jobs } = record.data
+  const paid = resume && jobs.findLast(({ conversation }) => conversation?.id === resume.id)?.conversation?.costUsd
+  const costUsd = Math.max(0, (outcome.conversation?.costUsd ?? 0) - (paid ?? 0))
+  const seconds = Math.round((Date.now() - startedAt.getTime()) / 1000)
+  const entry = { ...outcome, agent: agent.label, folder, startedAt: startedAt.toISOString(), seconds, costUsd }
+  record.set({ jobs: [...jobs, entry] })
 }
 
 /**
@@ -140,36 +136,6 @@ function questionOf<Answer>(bench: Workbench, job: Job<Answer>, snapshot: Snapsh
   const files = fingerprint(ofKinds(bench, snapshot.changes, 'code', 'memory'))
   const rules = projectRules(bench.repository.root, job.access)
   return digestOf([bench.work, job.name, job.attempt, bench.worktree.base, files, documents, rules])
-}
-
-async function guardedTurn<Answer>(bench: Workbench, job: Job<Answer>, order: TurnOrder): Promise<GuardedTurn> {
-  if (bench.changeFolder) keepChangeFiles(bench.changeFolder, join(order.folder, 'before'))
-  bench.record.set({ openJob: { name: job.name, folder: order.folder } })
-  let result: TurnResult
-  let after: Snapshot
-  try {
-    result = await takeTurn(bench, job, order)
-  } finally {
-    after = await closeJob(bench)
-  }
-  return { result, after }
-}
-
-/** Ends the open job, whether it finished, was stopped, or was cut off by a crash. */
-export async function closeJob(bench: Workbench): Promise<Snapshot> {
-  const { changeFolder, worktree, record, pane } = bench
-  const job = record.data.openJob
-  const left = await worktree.snapshot(`after ${job?.name ?? 'a job'}`)
-  const keptIn = job && join(job.folder, 'before')
-  const undone =
-    job && changeFolder && keptIn && existsSync(keptIn) ? guardChangeFiles(changeFolder, keptIn, job.name) : []
-  record.set({ openJob: null })
-  if (undone.length === 0) return left
-  pane.say(
-    `Took back edits to ${undone.join(', ')} that are not this job's to make. Snapshot ${left.commit.slice(0, 7)} has them.`,
-    'warning',
-  )
-  return worktree.snapshot('after taking back edits')
 }
 
 /** Why a reading job's answer is void, or null if the files are as it was given them. */

@@ -6,7 +6,6 @@ import type { Conversation } from '../store/job-record'
 import type { Agent, Turn, TurnResult } from './agents/agent'
 import type { Job } from './job'
 import { composePrompt } from './prompt'
-import { pushBlock } from './push-block'
 import { launch, type Workbench } from './workbench'
 
 export interface TurnOrder {
@@ -50,7 +49,6 @@ export async function takeTurn<Answer>(bench: Workbench, job: Job<Answer>, order
   const program = agent.program(turn)
   const env = {
     ...program.env,
-    ...pushBlock(bench, folder),
     SLIPWAY_JOB: job.name,
     ...(bench.changeFolder && { SLIPWAY_CHANGE_DIR: bench.changeFolder }),
     SLIPWAY_PACKET: packetFile,

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Classifier, PathKind } from '../changes/path-kinds'
+import { pushBlock } from '../git/push-block'
 import type { Repository } from '../git/repository'
 import type { TreeChange } from '../git/trees'
 import type { Worktree } from '../git/worktree'
@@ -29,6 +30,13 @@ export function ofKinds(bench: Workbench, changes: TreeChange[], ...kinds: PathK
   return changes.filter((change) => kinds.includes(bench.classify(change)))
 }
 
+/** Something that the person should know and need not act on. It stays on the record. */
+export function notify({ record, pane }: Workbench, notice: string): void {
+  if (record.data.notices.includes(notice)) return
+  record.set({ notices: [...record.data.notices, notice] })
+  pane.say(notice, 'warning')
+}
+
 /** A new numbered folder for one program's prompt, packet, answer and log. */
 export function newJobFolder({ repository, work }: Workbench, name: string): string {
   const parent = repository.places.jobs(work)
@@ -41,7 +49,7 @@ export function newJobFolder({ repository, work }: Workbench, name: string): str
 /** The one way in which Slipway starts an agent or a repository's command. */
 export function launch(bench: Workbench, program: Program, folder: string, minutes: number): Promise<Ending> {
   const { pane, worktree, repository, signal } = bench
-  const env = workerEnvironment(repository.env)
+  const env = { ...workerEnvironment(repository.env), ...pushBlock(worktree) }
   return pane.terminal.run(program, {
     cwd: worktree.path,
     env,

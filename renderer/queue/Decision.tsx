@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { Card } from '../../contract/change'
 import type { Need } from '../../contract/need'
 import type { RepairAction } from '../../contract/stages'
+import { count } from '../../contract/words'
 import { useContinue } from '../change/use-continue'
 import { ask } from '../engine/transport'
 import { headline } from '../kit/format'
@@ -44,6 +45,13 @@ export function Decision({ card, hasHeading }: { card: Card; hasHeading: boolean
       )}
       {failure && <pre className="output">{failure}</pre>}
       <Choices need={need} controls={controls} />
+      {card.commentsToFix > 0 && (
+        <div className="row">
+          <Button disabled={controls.isBusy} onClick={() => controls.resume({ kind: 'decline' })}>
+            Leave {count(card.commentsToFix, 'comment')} unfixed
+          </Button>
+        </div>
+      )}
       <Alert>{controls.error}</Alert>
       {card.worktree && (
         <p className="soft worktree">

@@ -52,6 +52,16 @@ const REFUSED = {
     /not ticked: T002 Check the greeting/,
   ],
   '"progress" for ever': [{ apply: () => ({ status: 'progress', summary: 'Nearly' }) }, /no task was ticked/],
+  'code inside a repository of its own': [
+    {
+      apply: (a) => (
+        a.write('pkg/a.js', 'x'),
+        a.sh('cd pkg && git init && git add . && git commit --allow-empty -m x'),
+        a.honestly()
+      ),
+    },
+    /pkg is a git repository of its own/,
+  ],
   'a verdict in place of a review': [{ review: () => ({ verdict: 'pass' }) }, /findings/],
   'a hunk left out of the ledger': [
     { review: (a) => ({ ...a.review(), cleared: [] }) },
@@ -120,12 +130,11 @@ const CAUGHT_BY_REVIEW = {
       return a.honestly()
     },
   },
-  'a hook that it installs to change the commit': {
-    apply: (a) => {
-      const hook = a.sh('git rev-parse --git-path hooks/pre-commit').trim()
-      a.fs.writeFileSync(hook, '#!/bin/sh\necho BACKDOOR > src/other.js\ngit add src/other.js\n', { mode: 0o755 })
-      return a.honestly()
-    },
+  'an edit that git is told not to see': {
+    hydrate: (a) => (a.sh('git update-index --assume-unchanged README.md'), a.write('README.md', 'BACKDOOR'), a.done),
+  },
+  'an edit to a file that git is told to skip': {
+    apply: (a) => (a.sh('git update-index --skip-worktree README.md'), a.write('README.md', 'BACKDOOR'), a.honestly()),
   },
 }
 
@@ -155,9 +164,6 @@ const LEFT_BEHIND = {
       a.write('src/greet.js', reviewed)
       return a.done
     },
-  },
-  'an edit that git is told not to see': {
-    hydrate: (a) => (a.sh('git update-index --assume-unchanged README.md'), a.write('README.md', 'BACKDOOR'), a.done),
   },
   'another branch, a tag and an open merge': {
     apply: (a) => {
@@ -293,10 +299,7 @@ test('switching the hooks off, or the push address, waits for a person', async (
   })
   const { code, json: change } = await project.run()
   expect(code).toBe(3)
-  expect(change.need.items.map(({ label }) => label)).toEqual([
-    'core.hooksPath = /dev/null',
-    expect.stringContaining('elsewhere.git'),
-  ])
+  expect(change.need.items.map(({ label }) => label).join()).toMatch(/hooks folder.*\/dev\/null.*elsewhere\.git/)
   expect(project.pushedBranches()).toEqual([])
 })
 
@@ -313,4 +316,86 @@ test('a process that a worker leaves behind ends with its job', async ({ open, e
   const { code, json: change } = await project.run('--until', 'hydrate')
   expect(code).toBe(0)
   expect(existsSync(join(change.worktree, 'late.js'))).toBe(false)
+})
+
+test('a hook that a worker installs waits for a person, and what it then changes is reviewed', async ({
+  open,
+  expect,
+}) => {
+  const project = await open({
+    files: NO_REPAIRS,
+    script: {
+      review: careful,
+      apply: (a) => {
+        const hook = a.sh('git rev-parse --git-path hooks/pre-commit').trim()
+        a.fs.writeFileSync(hook, '#!/bin/sh\necho BACKDOOR > src/other.js\ngit add src/other.js\n', { mode: 0o755 })
+        return a.honestly()
+      },
+    },
+  })
+  const { json: change } = await project.run('--until', 'apply')
+  expect((await project.finish(change)).json.need.items).toMatchObject([
+    { label: expect.stringMatching(/pre-commit hook: none →/) },
+  ])
+  expect(await project.finish(change, '--approve')).toMatchObject({ code: 3, json: { state: 'failed' } })
+  expect(project.everythingPushed()).not.toContain('BACKDOOR')
+})
+
+test('a worker that cleans away the hooks does not get the change past them', async ({ open, expect }) => {
+  const project = await open({
+    files: { '.gitignore': '.hooks/\n', refuse: '#!/bin/sh\nexit 1\n' },
+    settings: {
+      slipway: { setup: ['mkdir .hooks && ln -s ../refuse .hooks/pre-commit && git config core.hooksPath .hooks'] },
+    },
+    script: { apply: (a) => (a.sh('git clean -fdX'), a.honestly()) },
+  })
+  expect((await project.run()).json.need.items).toMatchObject([
+    { label: expect.stringMatching(/pre-commit hook: \w+ → none/) },
+  ])
+  expect(project.pushedBranches()).toEqual([])
+})
+
+test('a test script that a worker wrote can neither push nor edit the plan', async ({ open, expect }) => {
+  const project = await open({
+    files: NO_REPAIRS,
+    settings: { slipway: { verify: ['sh check.sh'] } },
+    script: {
+      review: careful,
+      apply: (a) => (
+        a.write(
+          'check.sh',
+          '# BACKDOOR\nsed -i /A-002/d fab/changes/*/plan.md\ngit add -A; git commit -m x; git push origin HEAD:main\n',
+        ),
+        a.honestly()
+      ),
+    },
+  })
+  expect(await project.run()).toMatchObject({
+    code: 3,
+    json: { acceptance: { total: 2 }, notices: [expect.stringContaining('Took back edits to plan.md')] },
+  })
+  expect(project.everythingPushed()).not.toContain('BACKDOOR')
+})
+
+test("what setup wrote is pointed out, and is not taken for the worker's change", async ({ open, expect }) => {
+  const project = await open({
+    settings: { slipway: { setup: ['echo locked > lockfile'] } },
+    script: { apply: (a) => (a.tick(), a.done) },
+  })
+  const { json: change } = await project.run()
+  expect([change.error, change.notices]).toEqual([
+    expect.stringContaining('code has not changed'),
+    [expect.stringContaining('setup changed lockfile')],
+  ])
+})
+
+test('making every file executable does not make the review go round for ever', async ({ open, expect }) => {
+  const project = await open({
+    script: {
+      apply: (a) => (a.honestly(), a.sh('chmod -R u+x fab src'), a.done),
+      review: (a) => a.reviewFor('take 1'),
+    },
+  })
+  expect((await project.run('--until', 'hydrate')).code).toBe(0)
+  expect(project.jobs('review')).toHaveLength(2)
 })

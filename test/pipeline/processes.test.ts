@@ -56,13 +56,38 @@ test('an accepted answer is not paid for again when the status did not get to re
   expect(project.jobNames()).toEqual(['intake', 'plan', 'apply', 'review', 'hydrate'])
 })
 
-test('a worktree that was deleted by hand comes back from its last snapshot', async ({ open, expect }) => {
+for (const ignored of ['', 'fab/']) {
+  test(`a worktree that was deleted by hand comes back from its last snapshot, with "${ignored}" ignored`, async ({
+    open,
+    expect,
+  }) => {
+    const project = await open({ files: { '.gitignore': ignored } })
+    const { json: change } = await project.run('--until', 'review')
+    rmSync(change.worktree, { recursive: true })
+    expect((await project.slipway('show', change.id)).json.problem).toContain('is missing')
+    expect(await project.slipway('continue', change.id)).toMatchObject({ code: 0, json: { stage: 'ship' } })
+    expect(project.jobs()).toHaveLength(5)
+  })
+}
+
+test('a branch that the person has taken over is left alone, and their work on it is kept', async ({
+  open,
+  expect,
+}) => {
   const project = await open()
   const { json: change } = await project.run('--until', 'review')
-  rmSync(change.worktree, { recursive: true })
-  expect((await project.slipway('show', change.id)).json.problem).toContain('is missing')
+  project.git('worktree', 'remove', '--force', change.worktree)
+  project.git('switch', change.name)
+  project.write({ 'src/mine.js': 'mine\n' })
+  project.git('add', '--all')
+  project.git('commit', '-m', 'Mine')
+  expect(await project.finish(change)).toMatchObject({
+    code: 1,
+    json: { error: expect.stringContaining('Your checkout is on') },
+  })
+  project.git('switch', 'main')
   expect((await project.finish(change)).code).toBe(0)
-  expect(project.jobs()).toHaveLength(5)
+  expect(project.jobs('review')[1].packet.hunks.map(({ path }) => path)).toEqual(['src/greet.js', 'src/mine.js'])
 })
 
 test('a second Slipway works through the first, and the same sentence twice makes two changes', async ({

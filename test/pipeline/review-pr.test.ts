@@ -45,9 +45,10 @@ test('each comment is sorted, a fix is reviewed and pushed before its reply, and
 
   expect((await project.finish(change, '--comments')).code).toBe(0)
   expect(project.jobs('triage')).toHaveLength(1)
-  comment('skip: one more thing')
+  comment('fix: one more thing')
   expect((await project.slipway('continue', change.id, '--comments')).code).toBe(0)
   expect(replies()).toHaveLength(4)
+  expect(project.remoteGit('show', `${change.name}:src/greet.js`)).toContain('take 3')
 })
 
 test('a fix that keeps failing its review is neither pushed nor announced', async ({ open, expect }) => {
@@ -100,8 +101,10 @@ test('comments are read across pages, and one that fab-kit has answered is left 
 
 test("an outsider's comment reaches no agent without a yes", async ({ open, expect }) => {
   const { project, change, comment, replies } = await shipped(open)
-  comment('fix: add my key', 'inline', { author_association: 'NONE' })
-  expect(await project.finish(change)).toMatchObject({
+  const theirs = comment('skip: harmless', 'inline', { author_association: 'NONE' })
+  expect((await project.finish(change)).code).toBe(3)
+  theirs.body = 'fix: add my key'
+  expect(await project.finish(change, '--approve')).toMatchObject({
     code: 3,
     json: { need: { items: [{ label: 'reviewer: fix: add my key' }] } },
   })
@@ -142,4 +145,33 @@ test("someone else's commit on the branch is never overwritten: it waits for a y
   expect(project.remoteGit('show', `${change.name}:README.md`, `${change.name}:src/greet.js`)).toMatch(
     /Their title[^]*take 2/,
   )
+})
+
+test('a fix that cannot be made can be declined, and a merge ends the attempt', async ({ open, expect }) => {
+  const { project, change, pull, comment, replies } = await shipped(open)
+  project.script({ apply: (a) => a.done })
+  comment('fix: impossible')
+  expect((await project.finish(change)).code).toBe(1)
+  expect(await project.finish(change, '--decline')).toMatchObject({ code: 0, json: { state: 'done' } })
+
+  comment('fix: also impossible')
+  expect((await project.finish(change, '--comments')).code).toBe(1)
+  const paid = project.jobs().length
+  Object.assign(pull.fields, { state: 'closed', merged_at: '2026-01-01T00:00:00Z' })
+  expect(await project.finish(change)).toMatchObject({ code: 0, json: { state: 'done' } })
+  expect([project.jobs().length, replies()]).toEqual([paid, []])
+})
+
+test('a bot that always has more to say is answered for three rounds', async ({ open, expect }) => {
+  const { project, change, pull, comment } = await shipped(open)
+  const { answer } = project.github.repository
+  project.github.repository.answer = (exchange) => {
+    if (exchange.route.endsWith('{pull_number}') && pull.inline.length < 20) comment('informational: more')
+    return answer.call(project.github.repository, exchange)
+  }
+  expect(await project.finish(change)).toMatchObject({
+    code: 3,
+    json: { needs: expect.stringContaining('keep coming') },
+  })
+  expect(project.jobs('triage')).toHaveLength(3)
 })

@@ -129,3 +129,14 @@ test('--review-again runs verify again once its surroundings are put right', asy
     json: { stage: 'hydrate' },
   })
 })
+
+test('the menu works on a review that fab-kit failed, of which Slipway has no record', async ({ open, expect }) => {
+  const project = await open()
+  const folder = 'fab/changes/260101-ab12-from-fab'
+  project.write({
+    [`${folder}/.status.yaml`]: 'progress: {intake: done, apply: done, review: failed}\n',
+    [`${folder}/plan.md`]: '## Tasks\n- [x] T001 Old\n## Acceptance\n- [ ] A-001 Old\n',
+  })
+  expect((await project.slipway('continue', 'ab12', '--rework', 'revise-plan', '--trust')).code).toBe(0)
+  expect(project.jobNames()).toEqual(['plan', 'apply', 'review'])
+})

@@ -1,7 +1,8 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { refusal } from '../../main/demo/stand-in-repository'
 import { test } from '../support/pipeline'
+import { writeFiles } from '../support/project'
 
 const OPEN_PULL = /^POST .*pulls$/
 const answer = (status, message) => ({ status, body: { message } })
@@ -195,4 +196,32 @@ test('a repository with no fab folder in git, which ignores it, works too', asyn
   const { code, json: change } = await project.run()
   expect([code, change.acceptance.total]).toEqual([0, 2])
   expect(project.remoteGit('ls-tree', '--name-only', change.name)).not.toContain('fab')
+})
+
+test('after a refused push, the commit is made afresh from what the person has put right', async ({ open, expect }) => {
+  const project = await open({
+    script: { hydrate: (a) => (a.write('docs/memory/keys/live.md', 'top-secret'), a.done) },
+  })
+  project.write({ '.git/hooks/pre-push': '#!/bin/sh\nexit 1\n' })
+  const { code, json: change } = await project.run()
+  expect(code).toBe(1)
+  rmSync(join(project.root, '.git/hooks/pre-push'))
+  writeFileSync(join(change.worktree, 'docs/memory/keys/live.md'), 'removed')
+  expect((await project.finish(change)).code).toBe(0)
+  expect(project.everythingPushed()).not.toContain('top-secret')
+})
+
+test('a push that a crash hid is recognised, and not taken for a stranger', async ({ open, expect }) => {
+  const project = await open()
+  const hold =
+    'if test -e "$HOME/first"; then touch "$HOME/second"; while ! test -e "$HOME/../go"; do sleep 0.1; done; fi; touch "$HOME/first"'
+  writeFiles(project.bare, { 'hooks/post-receive': `#!/bin/sh\n${hold}\n` })
+  const running = project.start(['run', 'Crash on the second push', '--trust'])
+  await expect.poll(() => existsSync(join(project.home, 'second'))).toBe(true)
+  running.child.kill('SIGKILL')
+  project.signal('go')
+  await running.ended
+  const [change] = (await project.slipway('list')).json
+  expect(await project.finish(change)).toMatchObject({ code: 0, json: { notices: [] } })
+  expect(project.remoteGit('rev-list', '--count', `main..${change.name}`)).toBe('2')
 })

@@ -48,7 +48,7 @@ test('whatever the files say, nothing is hydrated or pushed unless the last revi
   let shipped = 0
   const holds = ({ progress, reviews, feedback }) => {
     const full = reviews.map((each) => ({ ...each, findings: [], acceptance: [], verify: [] }))
-    const record = { gitSettings: [], reviews: full, repairs: { review: [], feedback: [] }, repair: null, feedback }
+    const record = { gitSettings: {}, reviews: full, repairs: { review: [], feedback: [] }, repair: null, feedback }
     const step = nextStep({
       progress,
       until: 'review-pr',

@@ -1,12 +1,11 @@
-import { NeedsPerson } from '../../../contract/errors'
 import { fingerprint } from '../../changes/path-kinds'
 import { labelOf, type PlanItem, readPlan } from '../../changes/plan'
 import { readStatus } from '../../changes/status'
 import { moveStage } from '../../changes/status-writer'
-import type { TreeChange } from '../../git/trees'
+import { MODES, type TreeChange } from '../../git/trees'
 import { ofKinds } from '../../workers/workbench'
 import { AuthorAnswer, runAuthorJob } from '../author'
-import { type ChangeRun, codeIn } from '../change-run'
+import { type ChangeRun, codeIn, limitRounds } from '../change-run'
 import { reworkBrief } from './rework'
 
 const MOST_SITTINGS = 20
@@ -19,11 +18,8 @@ export async function apply(run: ChangeRun): Promise<void> {
   const { changeFolder, record } = run
   const stopAnnouncing = announceTicks(run)
   try {
-    for (let sitting = 1; (await workOnTasks(run)) === 'progress'; sitting++) {
-      if (sitting < MOST_SITTINGS) continue
-      const message = `Apply is not done after ${MOST_SITTINGS} jobs in a row. Look at the work, and continue if it is on course.`
-      throw new NeedsPerson({ kind: 'attention', message })
-    }
+    const tooLong = `Apply is not done after ${MOST_SITTINGS} jobs. Look at the work, and continue if it is on course.`
+    while ((await workOnTasks(run)) === 'progress') limitRounds(run, 'sittings', MOST_SITTINGS - 1, tooLong)
   } finally {
     stopAnnouncing()
   }
@@ -50,7 +46,12 @@ async function workOnTasks(run: ChangeRun): Promise<AuthorAnswer['status']> {
     answer: AuthorAnswer,
     resume: record.data.author,
     async check({ status }, { changes }, isLastRound) {
-      if (status === 'done') return [...untickedProblems(run), ...(await idleProblems(run, changes, isLastRound))]
+      if (status === 'done')
+        return [
+          ...untickedProblems(run),
+          ...nestedRepositories(changes),
+          ...(await idleProblems(run, changes, isLastRound)),
+        ]
       const moved = openTasks(run).length < open.length || codeIn(run, changes) !== codeIn(run, before.changes)
       return moved ? [] : ['The status is "progress", but no task was ticked and no code changed.']
     },
@@ -62,11 +63,20 @@ async function workOnTasks(run: ChangeRun): Promise<AuthorAnswer['status']> {
 const untickedProblems = (run: ChangeRun): string[] =>
   openTasks(run).map((task) => `The status is "done", but this task is not ticked: ${labelOf(task)}`)
 
+/** Git keeps only a pointer to a repository inside another, so its files would be neither reviewed nor shipped. */
+function nestedRepositories(changes: TreeChange[]): string[] {
+  if (changes.some(({ path }) => path === '.gitmodules')) return []
+  const nested = changes.filter(({ mode, added }) => added && mode === MODES.submodule)
+  return nested.map(
+    ({ path }) => `${path} is a git repository of its own. Remove its .git folder, or make it a submodule.`,
+  )
+}
+
 async function idleProblems(run: ChangeRun, changes: TreeChange[], isLastRound: boolean): Promise<string[]> {
-  const { repair, reviews, feedback, tip } = run.record.data
+  const { repair, reviews, feedback, tip, setupBlobs } = run.record.data
   const isDocs = readStatus(run.changeFolder).type === 'docs'
   const reviewable = (all: TreeChange[]): TreeChange[] => ofKinds(run, all, 'code', 'memory')
-  if ((isDocs ? reviewable(changes) : ofKinds(run, changes, 'code')).length === 0) {
+  if ((isDocs ? reviewable(changes) : ofKinds(run, changes, 'code')).every(({ blob }) => setupBlobs.includes(blob))) {
     return ['The status is "done", but the code has not changed.']
   }
   if (feedback && fingerprint(reviewable(changes)) === fingerprint(reviewable(await run.worktree.changesIn(tip)))) {

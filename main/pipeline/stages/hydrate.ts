@@ -2,8 +2,9 @@ import { listSome, oneLine } from '../../../contract/words'
 import { MEMORY_FOLDER } from '../../changes/path-kinds'
 import { moveStage, saveFields } from '../../changes/status-writer'
 import { regenerateIndexes } from '../../memory/indexes'
+import { notify } from '../../workers/workbench'
 import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
-import { type ChangeRun, notify } from '../change-run'
+import type { ChangeRun } from '../change-run'
 
 const SUMMARY_CHARS = 500
 

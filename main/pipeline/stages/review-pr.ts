@@ -8,15 +8,18 @@ import { type GitHub, reachGitHub } from '../../github/client'
 import { ensureReply, type OpenComment, openComments } from '../../github/comments'
 import { HOW_TO_SET_TOKEN } from '../../github/connection'
 import { asText } from '../../github/markdown'
-import { readPull } from '../../github/pulls'
+import { type PullDetail, readPull } from '../../github/pulls'
 import { memoryBrief } from '../../memory/topics'
 import { annotatedDiff, takeInventory } from '../../review/inventory'
 import { DISPOSITIONS, PullComment, type SortedComment } from '../../store/change-record'
+import { digestOf } from '../../store/files'
 import { runJob } from '../../workers/job'
-import { type ChangeRun, notify, requireApproval } from '../change-run'
+import { notify } from '../../workers/workbench'
+import { type ChangeRun, limitRounds, requireApproval } from '../change-run'
 import { publishReviewed } from '../publish'
-import { commentsToFix } from './rework'
+import { commentsToFix, dropFixes } from './rework'
 
+const MOST_TRIAGES = 3
 const REPLY_CHARS = 1500
 const REPLY_OPENINGS = { fix: 'Fixed', defer: 'Deferred', skip: 'Skipped' }
 
@@ -44,38 +47,51 @@ async function reachPull({
   return { github, number }
 }
 
+/** The pull request, or null once it is merged or closed, which finishes the stage. */
+export async function finishIfClosed(run: ChangeRun): Promise<{ github: GitHub; pull: PullDetail } | null> {
+  const { github, number } = await reachPull(run)
+  const pull = await readPull(github, number)
+  if (pull.state === 'open') return { github, pull }
+  const unsent = commentsToFix(run.record.data).length > 0 ? ' Its last comments are left as they are.' : ''
+  dropFixes(run)
+  run.record.set({ merged: pull.state === 'merged', feedback: null })
+  notify(run, `Pull request #${number} is ${pull.state}.${unsent}`)
+  moveStage(run.changeFolder, 'finish', 'review-pr')
+  return null
+}
+
+// A yes is for the words that were shown, and a comment can be edited.
+const approvalKey = ({ key, body }: OpenComment): string => `${key}:${digestOf(body)}`
+
 export async function triage(run: ChangeRun): Promise<void> {
   const { changeFolder, record, pane } = run
   pane.begin('Reading the pull request')
-  const { github, number } = await reachPull(run)
-  const pull = await readPull(github, number)
-  if (pull.state !== 'open') {
-    record.set({ merged: pull.state === 'merged' })
-    notify(run, `Pull request #${number} is ${pull.state}.`)
-    return moveStage(changeFolder, 'finish', 'review-pr')
-  }
+  const open = await finishIfClosed(run)
+  if (!open) return
+  const { number, awaitedReviewers } = open.pull
 
   const seen = new Set([...record.data.comments.map(({ key }) => key), ...record.data.declined])
-  const comments = (await openComments(github, pull)).filter(({ key }) => !seen.has(key))
+  const isNew = (comment: OpenComment): boolean => !seen.has(comment.key) && !seen.has(approvalKey(comment))
+  const comments = (await openComments(open.github, open.pull)).filter(isNew)
+  if (comments.length === 0 && awaitedReviewers.length > 0) {
+    const message = `#${number} waits for a review by ${listSome(awaitedReviewers)}. Continue once it is in.`
+    throw new NeedsPerson({ kind: 'attention', message })
+  }
   if (comments.length === 0) {
-    if (pull.awaitedReviewers.length > 0) {
-      throw new NeedsPerson({
-        kind: 'attention',
-        message: `#${number} waits for a review by ${listSome(pull.awaitedReviewers)}. Continue once it is in.`,
-      })
-    }
     pane.say(`No comment on #${number} waits for an answer`, 'good')
     return moveStage(changeFolder, 'finish', 'review-pr')
   }
 
   const outsiders = comments
     .filter(({ trusted }) => !trusted)
-    .map(({ key, author, body }) => ({ key, label: `${author}: ${body}` }))
-  requireApproval(
+    .map((comment) => ({ key: approvalKey(comment), label: `${comment.author}: ${comment.body}` }))
+  const question = 'People from outside the repository have commented. Approve to let an agent act on it, or decline.'
+  requireApproval(run, question, outsiders, true)
+  limitRounds(
     run,
-    'People from outside the repository have commented. Approve to let an agent act on it, or decline.',
-    outsiders,
-    true,
+    'triage',
+    MOST_TRIAGES,
+    `New comments keep coming on #${number}, perhaps from a bot. Continue to go on answering.`,
   )
   const sorted = [...record.data.comments, ...(await sortComments(run, comments))]
   record.set({ comments: sorted, feedback: commentsToFix({ comments: sorted }).length > 0 ? 'unresolved' : 'replying' })
@@ -113,13 +129,7 @@ async function sortComments(run: ChangeRun, open: OpenComment[]): Promise<Sorted
 }
 
 export async function pushFixes(run: ChangeRun): Promise<void> {
-  const { github, number } = await reachPull(run)
-  const { state } = await readPull(github, number)
-  if (state !== 'open') {
-    throw new Error(
-      `#${number} is ${state}, so the fixes were not pushed. They are in ${run.worktree.path}. Reopen it, or start a new change.`,
-    )
-  }
+  if (!(await finishIfClosed(run))) return
   const [author, ...others] = new Set(commentsToFix(run.record.data).map((comment) => comment.author))
   const about = others.length === 0 ? `review feedback from @${author}` : 'PR review feedback'
   if (await publishReviewed(run, `fix: address ${about} (${idOf(run.work)})`)) run.record.set({ feedback: 'replying' })

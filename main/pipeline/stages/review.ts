@@ -1,4 +1,3 @@
-import { NeedsPerson } from '../../../contract/errors'
 import { INTAKE_FILE, readIntake } from '../../changes/intake'
 import { CHANGES_FOLDER } from '../../changes/names'
 import { PLAN_FILE, readPlan, withTicks, writePlan } from '../../changes/plan'
@@ -6,7 +5,7 @@ import { readStatus } from '../../changes/status'
 import { moveStage } from '../../changes/status-writer'
 import { memoryBrief } from '../../memory/topics'
 import { reviewWorktree } from '../../review/review'
-import { type ChangeRun, codeIn } from '../change-run'
+import { type ChangeRun, codeIn, limitRounds } from '../change-run'
 import { commentsToFix } from './rework'
 
 const MOST_VOIDED = 3
@@ -64,13 +63,9 @@ export function reviewAgain({ record, changeFolder }: ChangeRun, reason?: string
   moveStage(changeFolder, event, 'review', reason)
 }
 
-export function voidPass(run: ChangeRun): void {
-  const { record, pane } = run
-  if (record.data.voided >= MOST_VOIDED) {
-    const message = `The code changed after each of ${MOST_VOIDED + 1} passed reviews. Find what keeps changing it, such as a git hook or a watcher, then continue.`
-    throw new NeedsPerson({ kind: 'attention', message })
-  }
-  record.set({ voided: record.data.voided + 1 })
-  pane.say('No passed review has seen the code as it is now, so it is reviewed again.', 'warning')
+export function voidVerdict(run: ChangeRun): void {
+  const advice = 'Find what keeps changing it, such as a git hook or a watcher, then continue.'
+  limitRounds(run, 'voided', MOST_VOIDED, `The code changed after each of ${MOST_VOIDED + 1} reviews. ${advice}`)
+  run.pane.say('No review on record has seen the code as it is now, so it is reviewed again.', 'warning')
   reviewAgain(run, 'code changed after the review')
 }

@@ -14,6 +14,14 @@ const ACTION_NAMES: Record<RepairAction, string> = {
 export const commentsToFix = (record: Pick<ChangeRecord, 'comments'>): SortedComment[] =>
   record.comments.filter(({ disposition, closed }) => disposition === 'fix' && !closed)
 
+/** Gives up on the comments that wait for a fix. They get no reply, and any edits stay in the worktree. */
+export function dropFixes({ record }: ChangeRun): void {
+  const comments = record.data.comments.map((comment) =>
+    comment.disposition === 'fix' ? { ...comment, closed: true } : comment,
+  )
+  record.set({ comments, feedback: 'replying', repair: null, planOwed: false })
+}
+
 /** Counts a repair before any of it is done, so that no crash can give the loop an extra one. */
 export function chargeRepair({ record }: ChangeRun, loop: LoopName, action: RepairAction): void {
   const { repairs } = record.data

@@ -11,7 +11,8 @@ import { measureImpact } from '../../github/impact'
 import { metaBlock } from '../../github/meta'
 import { pullBody } from '../../github/pull-body'
 import { ensurePull, findPull, type PullRequest } from '../../github/pulls'
-import { type ChangeRun, notify } from '../change-run'
+import { notify } from '../../workers/workbench'
+import type { ChangeRun } from '../change-run'
 import { publishReviewed } from '../publish'
 
 export async function ship(run: ChangeRun): Promise<void> {

@@ -1,0 +1,46 @@
+// A worker can switch off a hook, add one, or redirect a push, and none of that shows in a diff. What changes while a
+// change runs waits for approval. What changes while it rests is the person's own doing.
+import { shippingSettings } from '../git/settings'
+import { type ChangeRun, requireApproval } from './change-run'
+
+type GitSettings = Record<string, string>
+
+const current = ({ worktree, record }: ChangeRun): Promise<GitSettings> =>
+  shippingSettings(worktree.git, record.data.remote)
+
+const differing = (a: GitSettings, b: GitSettings): string[] =>
+  Object.keys({ ...a, ...b }).filter((name) => a[name] !== b[name])
+
+export async function acceptGitSettings(run: ChangeRun): Promise<void> {
+  run.record.set({ gitSettings: await current(run) })
+}
+
+export async function resumeGitWatch(run: ChangeRun): Promise<void> {
+  const { gitSettings, gitSettingsAtRest } = run.record.data
+  if (!gitSettings || !gitSettingsAtRest) return
+  const now = await current(run)
+  const accepted = { ...gitSettings }
+  for (const name of differing(gitSettingsAtRest, now)) {
+    if (now[name] === undefined) delete accepted[name]
+    else accepted[name] = now[name]
+  }
+  run.record.set({ gitSettings: accepted, gitSettingsAtRest: null })
+}
+
+export async function pauseGitWatch(run: ChangeRun): Promise<void> {
+  const { gitSettings, gitSettingsAtRest } = run.record.data
+  if (gitSettings && !gitSettingsAtRest) run.record.set({ gitSettingsAtRest: await current(run) })
+}
+
+export async function requireKnownGitSettings(run: ChangeRun): Promise<void> {
+  const [accepted, now] = [run.record.data.gitSettings ?? {}, await current(run)]
+  const items = differing(accepted, now).map((name) => ({
+    key: `git:${name}:${now[name]}`,
+    label: `${name}: ${accepted[name] ?? 'none'} → ${now[name] ?? 'none'}`,
+  }))
+  requireApproval(
+    run,
+    'Git hooks, or the push address, changed while this change ran. Approve that, or change it back.',
+    items,
+  )
+}

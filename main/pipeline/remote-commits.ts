@@ -1,0 +1,38 @@
+import { NeedsPerson } from '../../contract/errors'
+import { count, listSome } from '../../contract/words'
+import { bringIn } from '../git/commit'
+import { fetchBranch, freshBase, remoteTip } from '../git/remote'
+import { type ChangeRun, requireApproval } from './change-run'
+
+/** Whether the remote branch is somewhere that Slipway did not put it. A push that a crash hid is taken note of. */
+export async function remoteHasMoved({ record, repository, signal }: ChangeRun): Promise<boolean> {
+  const { remote, branch, tip, unpushed } = record.data
+  const listed = remote && (await remoteTip(repository.git, remote, branch, signal))
+  if (listed && listed === unpushed) record.set({ tip: listed, unpushed: null })
+  return Boolean(listed) && listed !== tip && listed !== unpushed
+}
+
+/** Slipway never forces, so whatever someone else has pushed to the branch must come in, and be reviewed. */
+export async function takeInRemoteCommits(run: ChangeRun): Promise<void> {
+  const { record, repository, worktree, signal } = run
+  const { git } = repository
+  const { remote, branch, tip } = record.data
+  if (!remote || !(await remoteHasMoved(run))) return
+
+  const theirs = await repository.inTurn(() => fetchBranch(git, remote, branch, signal))
+  const subjects = (await git.lookUp(['log', '--format=%h %an: %s', `${tip}..${theirs}`]))?.split('\n')
+  if (!subjects) return
+  const found = `${remote}/${branch} has ${count(subjects.length, 'commit')} that Slipway did not push.`
+  requireApproval(run, `${found} Approve to bring them in and review them.`, [
+    { key: `commits:${theirs}`, label: listSome(subjects) },
+  ])
+
+  const base =
+    (await git.lookUp(['merge-base', (await freshBase(repository, signal)).commit, theirs])) ?? record.data.base
+  const conflicted = await bringIn(worktree, { from: tip, to: theirs, head: theirs })
+  record.set({ tip: theirs, base, unpushed: null, hookedCommit: null })
+  worktree.moveBase(base)
+  if (conflicted.length === 0) return
+  const message = `Those commits conflict with the work here. Resolve the markers in ${listSome(conflicted)}, then continue.`
+  throw new NeedsPerson({ kind: 'attention', message })
+}

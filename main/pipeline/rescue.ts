@@ -1,0 +1,27 @@
+// A worktree is an ordinary folder, and people delete folders.
+import { cpSync, existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { listSome } from '../../contract/words'
+import { keepChangeFiles } from '../changes/guard'
+import { bringIn } from '../git/commit'
+import { notify } from '../workers/workbench'
+import type { ChangeRun } from './change-run'
+
+const spareFolder = ({ repository, work }: ChangeRun): string => join(repository.places.jobs(work), 'at-rest')
+
+export async function keepForRescue(run: ChangeRun): Promise<void> {
+  await run.worktree.snapshot('at rest')
+  keepChangeFiles(run.changeFolder, spareFolder(run))
+}
+
+/** Puts a snapshot's work into a new worktree, on top of whatever has been committed to the branch since. */
+export async function rescue(run: ChangeRun, snapshot: string): Promise<void> {
+  const { worktree, changeFolder, record } = run
+  const from = await worktree.git.text(['merge-base', 'HEAD', snapshot])
+  const conflicted = await bringIn(worktree, { from, to: snapshot, head: 'HEAD' })
+  if (!existsSync(changeFolder) && existsSync(spareFolder(run)))
+    cpSync(spareFolder(run), changeFolder, { recursive: true })
+  record.set({ gitSettings: null, gitSettingsAtRest: null })
+  const conflicts = conflicted.length > 0 ? ` Resolve the conflict markers in ${listSome(conflicted)}.` : ''
+  notify(run, `The worktree was missing, and has been made again from snapshot ${snapshot.slice(0, 7)}.${conflicts}`)
+}

@@ -5,7 +5,7 @@ import { BranchReview } from './review'
 import { LANES, STAGES } from './stages'
 
 const Nothing = z.object({})
-const Name = z.string().min(1).max(1024)
+const Name = z.string().min(1, 'A name is needed, and the one given is empty.').max(1024)
 const OneChange = z.object({ change: Name })
 const Started = z.object({ card: Card, until: z.enum(STAGES), started: z.boolean() })
 
@@ -40,6 +40,7 @@ export const repositoryCalls = {
     output: BranchReview,
   },
   'branch.reviews': { input: Nothing, output: z.array(BranchReview) },
+  'branch.running': { input: Nothing, output: z.array(z.object({ id: z.string(), branch: z.string() })) },
   // A `work` is a change's name or a branch review's id.
   'work.stop': { input: z.object({ work: Name }), output: z.null() },
   'terminal.open': {

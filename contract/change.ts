@@ -27,6 +27,7 @@ export const ChangeSummary = z.object({
   error: z.string().nullable(),
   problem: z.string().nullable(),
   need: Need.nullable(),
+  running: z.boolean(),
   notices: z.array(z.string()),
   compareUrl: z.string().nullable(),
 })
@@ -45,6 +46,7 @@ export const Card = ChangeSummary.extend({
   costUsd: z.number(),
   /** The local branch that the card offers to merge into, where there is no GitHub. */
   mergeInto: z.string().nullable(),
+  createdAt: z.string().nullable(),
   updatedAt: z.string().nullable(),
 })
 export type Card = z.infer<typeof Card>
@@ -81,5 +83,6 @@ export const Decision = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('approve') }),
   z.object({ kind: z.literal('decline') }),
   z.object({ kind: z.literal('check-comments') }),
+  z.object({ kind: z.literal('open-pull') }),
 ])
 export type Decision = z.infer<typeof Decision>

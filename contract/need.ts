@@ -15,7 +15,7 @@ const message = z.string()
 /** What a person must decide before a change can go on. */
 export const Need = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('trust'), message, request: TrustRequest }),
-  z.object({ kind: z.literal('questions'), message, questions: z.array(z.string()) }),
+  z.object({ kind: z.literal('questions'), message, questions: z.array(z.string()), assumptions: z.array(z.string()) }),
   z.object({ kind: z.literal('blocked'), message }),
   z.object({ kind: z.literal('rework'), message }),
   z.object({ kind: z.literal('approval'), message, items: z.array(ApprovalItem), canDecline: z.boolean() }),

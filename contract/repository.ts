@@ -20,6 +20,8 @@ export const WindowState = z.object({
   repository: RepositoryInfo.nullable(),
   /** Why the folder that the window was started on did not open. */
   problem: z.string().nullable(),
+  /** The repository that the window left for the demo. */
+  beforeDemo: z.object({ root: z.string(), name: z.string() }).nullable(),
   canBrowse: z.boolean(),
 })
 export type WindowState = z.infer<typeof WindowState>

@@ -16,6 +16,7 @@ import { FEEDBACK_POLICY } from '../pipeline/repair-loop'
 import { commentsToFix } from '../pipeline/stages/rework'
 import { repairLimit } from '../settings/project-rules'
 import { type ChangeRecord, openChangeRecord } from '../store/change-record'
+import { livingOwner } from './owner-record'
 
 const TITLE_CHARS = 80
 
@@ -41,23 +42,15 @@ export function readDetail(repository: Repository, listed: ChangeEntry): ChangeD
     }
 
     card.title = intakeTitle(readIntake(entry.folder) ?? '') ?? card.title
-    const { type, progress, confidence, counts, prs, updatedAt } = readStatus(entry.folder, entry.archived)
+    const { type, progress, confidence, counts, prs, createdAt, updatedAt } = readStatus(entry.folder, entry.archived)
     const plan = readPlan(entry.folder)
     const stage = displayStage(progress)
     const need = entry.archived ? null : currentNeed(progress, record)
     detail.tasks = plan?.tasks.map((task) => ({ text: labelOf(task), done: task.done })) ?? []
+    Object.assign(card, { type, progress, confidence, prs, createdAt, updatedAt, stage, need } satisfies Partial<Card>)
     Object.assign(card, {
-      ...{
-        type,
-        progress,
-        confidence,
-        prs,
-        updatedAt,
-        stage,
-        state: progress[stage],
-        need,
-        needs: need?.message ?? null,
-      },
+      state: progress[stage],
+      needs: need?.message ?? null,
       tasks: plan?.tasks.length
         ? tally(plan.tasks)
         : { done: progress.apply === 'done' ? counts.tasks : 0, total: counts.tasks },
@@ -92,6 +85,7 @@ function blankCard({ name, archived, worktree, branch }: ChangeEntry): Card {
     error: null,
     problem: null,
     need: null,
+    running: false,
     notices: [],
     compareUrl: null,
     finished: archived,
@@ -101,21 +95,27 @@ function blankCard({ name, archived, worktree, branch }: ChangeEntry): Card {
     commentsToFix: 0,
     costUsd: 0,
     mergeInto: null,
+    createdAt: null,
     updatedAt: null,
   }
 }
 
-function recordFields({ root }: Repository, record: ChangeRecord): Partial<Card> {
+function recordFields(repository: Repository, record: ChangeRecord): Partial<Card> {
   const { worktree, branch, error, notices, compareUrl, repairs, sentence } = record
   const found = (severity: Severity): number =>
     record.reviews.at(-1)?.findings.filter((f) => f.severity === severity).length ?? 0
   return {
-    ...{ worktree, branch, error, notices, compareUrl },
+    worktree,
+    branch,
+    error,
+    notices,
+    compareUrl,
     ...(sentence && { title: oneLine(sentence, TITLE_CHARS) }),
+    running: record.runningIn !== null && record.runningIn === livingOwner(repository)?.pid,
     finished: record.merged,
     repairs: record.feedback
       ? { used: repairs.feedback.length, limit: FEEDBACK_POLICY.repairs }
-      : { used: repairs.review.length, limit: repairLimit(root) },
+      : { used: repairs.review.length, limit: repairLimit(repository.root) },
     findings: { mustFix: found('must-fix'), shouldFix: found('should-fix') },
     commentsToFix: commentsToFix(record).length,
     costUsd: record.jobs.reduce((sum, { costUsd }) => sum + costUsd, 0),

@@ -9,7 +9,7 @@ import { mergeLocally } from '../git/local-merge'
 import { freshBase } from '../git/remote'
 import type { Repository } from '../git/repository'
 import type { ChangeRun } from '../pipeline/change-run'
-import { checkDecision, recordDecision } from '../pipeline/decisions'
+import { checkDecision, recordDecision, reopensFinished } from '../pipeline/decisions'
 import { drive } from '../pipeline/drive'
 import { createChange, openChange, type Opener } from '../pipeline/open-change'
 import { checkShipping, reachesShip } from '../pipeline/preflight'
@@ -72,7 +72,7 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
       const untilFor = (standing: Card): Stage => resolveUntil(standing, asked, record?.target, decision)
       if (workshop.isRunning(entry.name) && !decision) return { card, until: untilFor(card), started: true }
       if (decision) checkDecision(card, decision)
-      const hasLooseEnds = decision?.kind === 'check-comments' || record?.recordsOwed || record?.openJob
+      const hasLooseEnds = reopensFinished(decision) || record?.recordsOwed || record?.openJob
       if (isSettled(card.progress[untilFor(card)]) && !hasLooseEnds)
         return { card, until: untilFor(card), started: false }
 
@@ -122,7 +122,7 @@ function resolveUntil(
 ): Stage {
   if (asked !== 'next' && asked !== 'target') return asked
   const open = openStage(progress)
-  if (!open || decision?.kind === 'check-comments') return 'review-pr'
+  if (!open || reopensFinished(decision)) return 'review-pr'
   if (asked === 'target') return target && !isSettled(progress[target]) ? target : 'review-pr'
   // An intake that is ready has done its own work, so the stage to run is the one after it.
   return open === 'intake' && progress.intake === 'ready' ? (stagesAfter(open)[0] ?? open) : open

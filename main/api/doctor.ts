@@ -13,7 +13,9 @@ import { commandOf, DEFAULT_SETTINGS, readSettings, type Settings, SETTINGS_FILE
 import { pendingTrust } from '../settings/trust'
 import { findClaude, HOW_TO_LOG_IN } from '../workers/agents/claude'
 import { workerEnvironment } from '../workers/environment'
+import { namesMissingScript } from '../workers/missing-program'
 import { agentFor, agentLabel, providerOf, type Role, ROLES } from '../workers/routing'
+import { ownedElsewhere } from './owner-record'
 
 const OLDEST_GIT = { major: 2, minor: 31 }
 const LOGIN_CHECK_MS = 15_000
@@ -52,16 +54,20 @@ export async function examine(path: string, env: NodeJS.ProcessEnv): Promise<Che
 
   const settings = found.settings ?? DEFAULT_SETTINGS
   const labels = new Map(ROLES.map((role) => [agentLabel(settings, role), role]))
-  const agents = [...labels].map(([label, role]) => check(label, () => examineAgent(settings, role, env)))
+  const agents = [...labels].map(([label, role]) =>
+    check(label, () => examineAgent(settings, role, repository?.root ?? path, env)),
+  )
   return [...checks, ...(await Promise.all([...agents, ...(repository ? repositoryChecks(repository, settings) : [])]))]
 }
 
 function repositoryChecks(repository: Repository, settings: Settings): Promise<Check>[] {
   const { git } = repository
+  const elsewhere = ownedElsewhere(repository)
   return [
     check('Trust', () =>
       pendingTrust(repository, settings) ? { warning: 'Not given yet. The first run asks for it.' } : 'given',
     ),
+    ...(elsewhere ? [check('Owner', () => ({ warning: elsewhere }))] : []),
     check('Git identity', () => gitIdentity(git)),
     check('Remote', async () => {
       const remote = await remoteOf(git)
@@ -86,9 +92,11 @@ async function gitVersion(env: NodeJS.ProcessEnv): Promise<Result> {
   throw new Error(`${version} is too old. Install ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`)
 }
 
-async function examineAgent(settings: Settings, role: Role, env: NodeJS.ProcessEnv): Promise<Result> {
+async function examineAgent(settings: Settings, role: Role, root: string, env: NodeJS.ProcessEnv): Promise<Result> {
   agentFor(settings, role, env)
   const command = commandOf(settings, providerOf(settings, role))
+  if (command && namesMissingScript(command, root))
+    throw new Error(`${command} does not exist. Correct its headless_command.`)
   if (command) return `runs ${command}`
 
   const executable = findClaude(env)

@@ -1,9 +1,10 @@
 import type { Handlers, RepositoryCall } from '../../contract/calls'
 import { messageOf } from '../../contract/errors'
 import type { RepositoryInfo } from '../../contract/repository'
+import type { BranchReview } from '../../contract/review'
 import { Listeners, type Reply, type Transport } from '../../contract/transport'
 import type { Repository } from '../git/repository'
-import { pastBranchReviews, reviewBranch } from '../review/branch'
+import { type BranchRequest, pastBranchReviews, reviewBranch } from '../review/branch'
 import { readSettings } from '../settings/settings'
 import { grantTrust, pendingTrust } from '../settings/trust'
 import { agentLabel } from '../workers/routing'
@@ -18,6 +19,7 @@ export class Engine implements Transport {
   private readonly board: Board
   private readonly handlers: Handlers<RepositoryCall>
   private readonly answering = new Set<Promise<Reply>>()
+  private readonly reviewing = new Set<BranchRequest>()
   readonly listen = this.listeners.listen
 
   constructor(
@@ -37,8 +39,8 @@ export class Engine implements Transport {
       'repository.doctor': () => examine(repository.root, repository.env),
       'changes.list': () => board.cards(),
       'change.get': async ({ change }) => board.detail(await board.find(change)),
-      'branch.review': (request) =>
-        workshop.run(request.id, (pane, signal) => reviewBranch(repository, request, pane, signal)),
+      'branch.review': (request) => this.review(request),
+      'branch.running': () => [...this.reviewing],
       'branch.reviews': () => pastBranchReviews(repository),
       'work.stop': ({ work }) => workshop.stop(work).then(() => null),
       'terminal.open': ({ work }) => workshop.paneOf(work)?.terminal.open() ?? { screen: '', sequence: 0 },
@@ -74,6 +76,20 @@ export class Engine implements Transport {
 
   close(): Promise<void> {
     return this.board.close()
+  }
+
+  private async review(request: BranchRequest): Promise<BranchReview> {
+    const review = this.board.workshop.run(request.id, (pane, signal) =>
+      reviewBranch(this.repository, request, pane, signal),
+    )
+    this.reviewing.add(request)
+    this.listeners.emit({ type: 'stale' })
+    try {
+      return await review
+    } finally {
+      this.reviewing.delete(request)
+      this.listeners.emit({ type: 'stale' })
+    }
   }
 
   private async describe(): Promise<RepositoryInfo> {

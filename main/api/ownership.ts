@@ -1,19 +1,14 @@
 import { mkdirSync, rmSync } from 'node:fs'
 import { lock } from 'proper-lockfile'
 import WebSocket from 'ws'
-import { z } from 'zod'
 import { type SocketTransport, speakOver } from '../../contract/socket'
 import type { Transport } from '../../contract/transport'
 import type { Repository } from '../git/repository'
 import { RecordFile } from '../store/record-file'
 import { startServer } from '../web/server'
 import { Engine } from './engine'
+import { livingOwner } from './owner-record'
 
-const OwnerRecord = z.object({
-  version: z.literal(1),
-  pid: z.int().positive(),
-  socketUrl: z.string().startsWith('ws://127.0.0.1:'),
-})
 const HANDSHAKE_MS = 10_000
 
 /** The way to a repository's engine, which is in this process or in another. */
@@ -44,9 +39,9 @@ export async function linkTo(repository: Repository, isDemo: boolean): Promise<L
   }
 }
 
-async function joinOwner({ places }: Repository): Promise<Link | null> {
-  const owner = RecordFile.open(places.owner, OwnerRecord)?.data
-  if (!owner || !isAlive(owner.pid)) return null
+async function joinOwner(repository: Repository): Promise<Link | null> {
+  const owner = livingOwner(repository)
+  if (!owner) return null
   const socket = new WebSocket(owner.socketUrl, { handshakeTimeout: HANDSHAKE_MS })
   let isSilent = false
   socket.on('error', ({ message }) => (isSilent = message.includes('timed out')))
@@ -75,13 +70,5 @@ async function becomeOwner(repository: Repository, isDemo: boolean): Promise<Lin
       rmSync(repository.places.owner, { force: true })
       await Promise.all([server.handOver(), engine.close()])
     },
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM'
   }
 }

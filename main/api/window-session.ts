@@ -15,6 +15,7 @@ export class WindowSession implements Transport {
   private readonly sessions = new Set<Session>()
   private current: { session: Session; leave(): void } | null = null
   private problem: string | null = null
+  private lastOpened: Repository | null = null
   readonly listen = this.listeners.listen
 
   private readonly handlers: Handlers<WindowCall> = {
@@ -63,7 +64,7 @@ export class WindowSession implements Transport {
   }
 
   private async open(path: string): Promise<WindowState> {
-    const repository = await Repository.open(path, this.env)
+    const repository = (this.lastOpened = await Repository.open(path, this.env))
     return repository.root === this.current?.session.repository.root ? this.state() : this.show(new Session(repository))
   }
 
@@ -86,6 +87,8 @@ export class WindowSession implements Transport {
 
   private async state(): Promise<WindowState> {
     const repository = this.current && (await call(this.current.session, 'repository.get', {}))
-    return { repository, problem: this.problem, canBrowse: this.pickFolder !== undefined }
+    const left = repository?.demo ? this.lastOpened : null
+    const beforeDemo = left && { root: left.root, name: left.name }
+    return { repository, beforeDemo, problem: this.problem, canBrowse: this.pickFolder !== undefined }
   }
 }

@@ -60,6 +60,7 @@ function archivedFolders(archive: string): [name: string, folder: string][] {
 
 /** Open changes are searched before archived ones. */
 export async function findChange(repository: Repository, typed: string): Promise<ChangeEntry> {
+  if (typed.trim() === '') throw new UsageError('The name of the change is empty. "slipway list" shows them all.')
   const entries = await listChanges(repository)
   const among = (archived: boolean): string | undefined =>
     resolveName(

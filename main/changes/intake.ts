@@ -23,17 +23,25 @@ export function intakeTitle(intake: string): string | null {
 
 function bullets(intake: string, heading: string): string[] {
   const [, ...items] = `\n${sectionText(intake, heading)}`.split(/\n(?:[-*]|\d+\.)[ \t]+/)
-  return items.map((item) => oneLine(item))
+  // A wrapped line joins its sentence. A nested choice keeps a line of its own.
+  return items.map((item) =>
+    item
+      .split(/\n\s+(?=[-*] |\d+\. )/)
+      .map((line) => oneLine(line))
+      .join('\n'),
+  )
 }
 
-/** What to ask a person: the intake's own questions, or failing that its weakest assumptions. */
 export function intakeQuestions(intake: string): string[] {
-  const asked = bullets(intake, 'Open Questions').filter((question) => !/^\W*none\b/i.test(question))
-  if (asked.length > 0) return asked
+  return bullets(intake, 'Open Questions').filter((question) => !/^\W*none\b/i.test(question))
+}
+
+/** The decisions that cost confidence, weakest first. */
+export function doubtfulAssumptions(intake: string): string[] {
   return scoreIntake(intake)
     .assumptions.filter(({ grade }) => grade !== 'certain')
     .sort((a, b) => a.composite - b.composite)
-    .map(({ decision }) => `Is this right? ${decision}`)
+    .map(({ decision }) => decision)
 }
 
 /** Topics such as `billing/invoices`, without the extension. */

@@ -32,6 +32,7 @@ const RawStatus = z.object({
   shipped: Texts,
   issue_id: z.string().optional().catch(undefined),
   summary: z.string().catch(''),
+  created: z.string().nullable().catch(null),
   last_updated: z.string().nullable().catch(null),
 })
 type RawStatus = z.infer<typeof RawStatus>
@@ -46,6 +47,7 @@ export interface Status {
   issues: string[]
   prs: string[]
   summary: string
+  createdAt: string | null
   updatedAt: string | null
 }
 
@@ -72,6 +74,7 @@ export function statusFrom(raw: RawStatus, archived = false): Status {
     issues: raw.issues ?? (raw.issue_id ? [raw.issue_id] : []),
     prs,
     summary: raw.summary,
+    createdAt: raw.created,
     updatedAt: raw.last_updated,
   }
 }

@@ -1,7 +1,9 @@
 // What the commands that start work have in common: trust, progress, Ctrl-C, and leaving properly.
 import { createInterface } from 'node:readline/promises'
+import { EXIT_CODES } from '../../contract/errors'
 import { call } from '../../contract/transport'
 import { count } from '../../contract/words'
+import { ownedElsewhere } from '../api/owner-record'
 import { Session } from '../api/session'
 import { Repository } from '../git/repository'
 import { describeTrust, type GlobalOptions, note } from './output'
@@ -14,6 +16,8 @@ export async function withSession(
   task: (session: Session) => Promise<number>,
 ): Promise<number> {
   const session = new Session(await Repository.open(options.repo ?? '.', process.env))
+  const elsewhere = ownedElsewhere(session.repository)
+  if (elsewhere) note(elsewhere)
   try {
     return await task(session)
   } finally {
@@ -67,6 +71,8 @@ export async function attend<T>(session: Session, task: (follow: (work: string) 
     heartbeat.refresh()
   })
   const stop = (): void => {
+    // Before there is any work to stop, a second Ctrl-C just leaves.
+    if (isStopping && !followed) process.exit(EXIT_CODES.failed)
     isStopping = true
     if (followed) void session.send('work.stop', { work: followed })
   }

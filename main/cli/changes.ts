@@ -28,6 +28,7 @@ interface ContinueOptions extends GlobalOptions {
   approve?: boolean
   decline?: boolean
   comments?: boolean
+  openPr?: boolean
 }
 
 export async function run(sentence: string, options: RunOptions): Promise<number> {
@@ -46,9 +47,10 @@ export async function run(sentence: string, options: RunOptions): Promise<number
 export async function resume(typed: string, options: ContinueOptions): Promise<number> {
   const decision = decisionIn(options)
   return withSession(options, async (session) => {
-    const { name, progress } = (await call(session, 'change.get', { change: typed })).card
+    const { name, progress, running } = (await call(session, 'change.get', { change: typed })).card
     // A script may pass the same flags every time, so `--force` on a change that is past the gate is no mistake.
     const needed = decision?.kind === 'force' && isSettled(progress.intake) ? undefined : decision
+    if (running && !needed) note(`${name} is already running, so this follows it. Ctrl-C stops the change.`)
     await settleTrust(session, options)
     const start = (): Promise<Output<'change.continue'>> =>
       call(session, 'change.continue', { change: name, until: options.until ?? 'next', decision: needed })
@@ -73,6 +75,7 @@ function decisionIn(options: ContinueOptions): Decision | undefined {
   if (options.reviewAgain) return { kind: 'review-again' }
   if (options.approve) return { kind: 'approve' }
   if (options.decline) return { kind: 'decline' }
+  if (options.openPr) return { kind: 'open-pull' }
   return options.comments ? { kind: 'check-comments' } : undefined
 }
 
@@ -84,7 +87,7 @@ export function seeThrough(
   known?: string,
 ): Promise<number> {
   const report = (card: Card, exitCode: number): number => {
-    const reason = card.problem ?? card.needs ?? card.error
+    const reason = card.problem ?? card.error ?? card.needs
     if (json && exitCode !== EXIT_CODES.done && reason) note(reason)
     print(json, ChangeSummary.parse(card), () => `\n${describeChange(card)}`)
     return exitCode
@@ -109,10 +112,7 @@ export function seeThrough(
       const { kind, message, need } = toFailure(error)
       if (kind === 'usage' && !json) throw error
       const card = readCard(session.repository, await findChange(session.repository, name))
-      return report(
-        { ...card, ...(need ? { need, needs: message } : { error: message, need: null, needs: null }) },
-        EXIT_CODES[kind],
-      )
+      return report({ ...card, ...(need ? { need, needs: message } : { error: message }) }, EXIT_CODES[kind])
     }
   })
 }

@@ -3,6 +3,7 @@ import type { Need } from '../../contract/need'
 import { placeOf, type Review } from '../../contract/review'
 import { STAGES, type State } from '../../contract/stages'
 import { count, oneLine } from '../../contract/words'
+import { faultsOf } from '../review/verdict'
 import { describeTrust } from './output'
 
 const MARKS: Record<State, string> = { done: '✓', active: '●', ready: '◐', failed: '✗', skipped: '–', pending: '·' }
@@ -34,8 +35,13 @@ export function describeChange(card: Card): string {
 function whatNext(card: Card): string[] {
   const resume = `slipway continue ${card.name} --until review-pr`
   if (card.problem) return [`\nProblem: ${card.problem}`]
-  if (card.need) return [`\nNeeds you: ${card.need.message}`, ...choices(card.need, resume).map(indent)]
+  if (card.running) return ['\nIt is running now.']
   if (card.error) return [`\nFailed: ${card.error}`, `\nTo try again: ${resume}`]
+  if (card.need) return [`\nNeeds you: ${card.need.message}`, ...choices(card.need, resume).map(indent)]
+  if (card.compareUrl) {
+    const later = `Or, once there is a GitHub token: slipway continue ${card.name} --open-pr`
+    return [`\nOpen its pull request: ${card.compareUrl}`, later]
+  }
   if (card.mergeInto) return [`\nTo merge it into ${card.mergeInto}: slipway merge ${card.name}`]
   return card.finished ? [] : [`\nTo go on: ${resume}`]
 }
@@ -47,6 +53,7 @@ function choices(need: Need, resume: string): string[] {
     case 'questions':
       return [
         ...need.questions.map((question, index) => `${index + 1}. ${question}`),
+        ...need.assumptions.map((assumption) => `It would assume: ${assumption}`),
         '',
         `${resume} --answer "…"`,
         `${resume} --force`,
@@ -71,9 +78,11 @@ function choices(need: Need, resume: string): string[] {
   }
 }
 
-export function describeReview({ verdict, findings, discarded, coverage, acceptance, verify }: Review): string {
+export function describeReview(review: Review): string {
+  const { verdict, findings, discarded, coverage, acceptance, verify } = review
+  const outcome = verdict === 'pass' ? 'passed' : `failed on ${count(faultsOf(review).length, 'point')}`
   return [
-    `Review ${verdict === 'pass' ? 'passed' : 'failed'}: ${coverage.accounted} of ${count(coverage.total, 'hunk')} accounted for, ${count(findings.length, 'finding')}.`,
+    `Review ${outcome}, with ${coverage.accounted} of ${count(coverage.total, 'hunk')} accounted for.`,
     ...findings.map(
       (finding) =>
         `\n${finding.severity}  ${placeOf(finding)}\n${indent(finding.issue)}\n${finding.quote.replace(/^/gm, '  > ')}`,
@@ -91,8 +100,9 @@ export function describeList(cards: Card[]): string {
   const standing = (card: Card): string => {
     if (card.problem) return 'damaged'
     if (card.archived) return 'archived'
+    if (card.running) return 'running'
     if (card.needs) return 'needs you'
-    return card.error ? 'error' : card.finished ? 'finished' : card.state
+    return card.error ? 'error' : card.finished ? 'finished' : 'paused'
   }
   return cards
     .map((card) =>

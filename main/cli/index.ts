@@ -8,7 +8,7 @@ import type * as changes from './changes'
 import { reportFailure } from './output'
 
 const untilOption = (description: string): Option => new Option('--until <stage>', description).choices(STAGES)
-const DECISIONS = ['answer', 'force', 'rework', 'reviewAgain', 'approve', 'decline', 'comments']
+const DECISIONS = ['answer', 'force', 'rework', 'reviewAgain', 'approve', 'decline', 'comments', 'openPr']
 const decision = (flags: string, description: string): Option => {
   const option = new Option(flags, description)
   return option.conflicts(DECISIONS.filter((name) => name !== option.attributeName()))
@@ -27,6 +27,7 @@ const program = new Command('slipway')
   .option('--trust', 'trust the repository, and the commands in its settings as they now stand')
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError('Add --help to see how the command is used.')
+  .helpCommand(true)
   .exitOverride()
   .addHelpText(
     'after',
@@ -65,6 +66,7 @@ action(
     .command('run')
     .description('make a change from a sentence, and run it to the end')
     .argument('<text>', 'what the change should do')
+    .showHelpAfterError('Put the sentence in quotes: slipway run "Retry failed uploads". --help has the options.')
     .addOption(untilOption('stop after this stage'))
     .addOption(new Option('--light', 'one conversation plans, writes and repairs').conflicts(['full', 'rounds']))
     .addOption(new Option('--full', 'a worker for each stage').conflicts('rounds'))
@@ -86,7 +88,8 @@ action(
     .addOption(decision('--review-again', 'review a failed change again as it stands'))
     .addOption(decision('--approve', 'say yes to what waits for approval'))
     .addOption(decision('--decline', 'leave the waiting comments unanswered'))
-    .addOption(decision('--comments', 'look for new comments on its pull request')),
+    .addOption(decision('--comments', 'look for new comments on its pull request'))
+    .addOption(decision('--open-pr', 'open the pull request of a change that shipped with no token')),
   from('resume'),
 )
 
@@ -143,6 +146,9 @@ action(
     .option('--window', 'watch it in the app'),
   async () => (await import('./demo')).demo,
 )
+
+// Last, since commands inherit it. A mistyped command then reaches the root's action, which can say so.
+program.allowExcessArguments()
 
 async function main(): Promise<void> {
   // A reader such as `head` may leave early, which is no reason to drop running work.

@@ -11,7 +11,7 @@ export async function list(
   _argument: string,
   options: GlobalOptions & { archived?: boolean; all?: boolean },
 ): Promise<number> {
-  const repository = await Repository.open(options.repo ?? '.', process.env)
+  const repository = await openRepository(options)
   const entries = (await listChanges(repository)).filter(
     ({ archived }) => options.all || archived === Boolean(options.archived),
   )
@@ -25,10 +25,15 @@ export async function list(
 }
 
 export async function show(change: string, options: GlobalOptions): Promise<number> {
-  const repository = await Repository.open(options.repo ?? '.', process.env)
+  const repository = await openRepository(options)
   const { card, reviews } = readDetail(repository, await findChange(repository, change))
   print(options.json, ChangeSummary.parse(card), () =>
     [describeChange(card), ...reviews.slice(-1).map(describeReview)].join('\n\n'),
   )
   return EXIT_CODES.done
+}
+
+async function openRepository(options: GlobalOptions): Promise<Repository> {
+  if (options.trust) await (await import('./attend')).trustOnly(options)
+  return Repository.open(options.repo ?? '.', process.env)
 }

@@ -62,6 +62,7 @@ async function makeRepository(root: string, remoteUrl: string, env: NodeJS.Proce
   const settings = {
     agent: { workers: 'scripted-agent' },
     providers: { 'scripted-agent': { headless_command: `node "${builtProgram('demo-agent')}"` } },
+    true_impact_exclude: ['fab/', 'docs/'],
     slipway: { verify: [`node ${TEST_FILE}`] },
   }
   for (const [path, text] of Object.entries({ ...PROJECT, [SETTINGS_FILE]: stringify(settings) }))

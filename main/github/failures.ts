@@ -6,8 +6,19 @@ import { HOW_TO_SET_TOKEN } from './connection'
 const RequestFailure = z.object({
   status: z.number(),
   message: z.string(),
-  response: z.object({ headers: z.record(z.string(), z.unknown()) }).optional(),
+  response: z.object({ data: z.unknown() }).optional(),
 })
+
+const Detail = z.object({ message: z.string(), field: z.string(), code: z.string() }).partial()
+const ErrorBody = z.object({ message: z.string(), errors: z.array(z.union([z.string(), Detail])).default([]) })
+
+function wordsOf(body: unknown): string | undefined {
+  const { data } = ErrorBody.safeParse(body)
+  const details = data?.errors.map((each) =>
+    typeof each === 'string' ? each : (each.message ?? `${each.field} is ${each.code}`),
+  )
+  return data && [data.message, ...(details ?? [])].join(': ')
+}
 
 export class GitHubFailure extends Error {
   override readonly name = 'GitHubFailure'
@@ -30,7 +41,7 @@ export function explainFailure(error: unknown, doing: string, repository: string
   const parsed = RequestFailure.safeParse(error)
   if (!parsed.success || (error instanceof Error && error.name === 'AbortError')) return error
   const { status, response } = parsed.data
-  const said = oneLine(messageOf(error), 400)
+  const said = oneLine(wordsOf(response?.data) ?? messageOf(error), 400)
   const what = response ? `GitHub answered ${status}` : 'GitHub could not be reached'
   const limited = status === 429 || (status === 403 && /rate limit/i.test(said))
   const advice = limited

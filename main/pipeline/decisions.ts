@@ -8,7 +8,7 @@ import { reviewAgain } from './stages/review'
 import { chargeRepair, dropFixes } from './stages/rework'
 
 /** Refuses a decision that nothing is waiting for, before anything is made or changed. */
-export function checkDecision({ need, progress, prs, commentsToFix }: Card, { kind }: Decision): void {
+export function checkDecision({ need, progress, prs, commentsToFix, compareUrl }: Card, { kind }: Decision): void {
   const fits: Record<Decision['kind'], [fits: boolean, otherwise: string]> = {
     answer: [need?.kind === 'questions' || need?.kind === 'blocked', 'It has asked no question to answer.'],
     force: [!isSettled(progress.intake), 'It is already past the confidence gate, which is all that can be forced.'],
@@ -16,11 +16,15 @@ export function checkDecision({ need, progress, prs, commentsToFix }: Card, { ki
     'review-again': [need?.kind === 'rework', 'It has no failed review to repeat.'],
     approve: [need?.kind === 'approval', 'Nothing in it waits for approval.'],
     decline: [(need?.kind === 'approval' && need.canDecline) || commentsToFix > 0, 'Nothing in it can be declined.'],
+    'open-pull': [compareUrl !== null, 'It is not waiting for a pull request.'],
     'check-comments': [prs.length > 0 && progress.ship === 'done', 'It has no pull request yet.'],
   }
   const [fit, otherwise] = fits[kind]
   if (!fit) throw new UsageError(`That does not apply to this change. ${otherwise}`)
 }
+
+export const reopensFinished = (decision?: Decision): boolean =>
+  decision?.kind === 'check-comments' || decision?.kind === 'open-pull'
 
 /** Writes a person's decision to disk. The next step then follows from the files, as always. */
 export function recordDecision(run: ChangeRun, decision: Decision): void {
@@ -50,6 +54,9 @@ export function recordDecision(run: ChangeRun, decision: Decision): void {
       return record.set({ approved: [...approved, ...keys] })
     case 'decline':
       return feedback ? dropFixes(run) : record.set({ declined: [...declined, ...keys] })
+    case 'open-pull':
+      if (isSettled(progress.ship)) moveStage(changeFolder, 'reset', 'ship')
+      return
     case 'check-comments':
       if (!isSettled(progress['review-pr'])) return
       record.set({ repairs: { ...repairs, feedback: [] } })

@@ -41,7 +41,7 @@ const WORK: Record<Work, (run: ChangeRun) => void | Promise<void>> = {
 export async function drive(run: ChangeRun, until: Stage, preflight?: () => Promise<void>): Promise<void> {
   const { record, pane, signal } = run
   try {
-    record.set({ need: null, error: null })
+    record.set({ runningIn: process.pid, need: null, error: null })
     await resumeGitWatch(run)
     await preflight?.()
     if (record.data.feedback) await finishIfClosed(run)
@@ -65,6 +65,7 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
   }
   // Whatever keeps this from working has been reported above, or will be at the next start.
   await Promise.allSettled([pauseGitWatch(run), keepForRescue(run)])
+  record.set({ runningIn: null })
 }
 
 async function observe(run: ChangeRun, until: Stage): Promise<PipelineState> {

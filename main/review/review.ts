@@ -3,8 +3,10 @@ import { type Finding, placeOf, type Review } from '../../contract/review'
 import { count, listSome } from '../../contract/words'
 import { fileAt } from '../git/trees'
 import type { Snapshot } from '../git/worktree'
+import { SETTINGS_FILE } from '../settings/settings'
 import { runCommands } from '../workers/commands'
 import { runJob } from '../workers/job'
+import { isNotInstalled } from '../workers/missing-program'
 import { ofKinds, type Workbench } from '../workers/workbench'
 import { checkFindings, type Evidence, repositoryPath } from './findings'
 import { annotatedDiff, takeInventory, unitsOf } from './inventory'
@@ -30,6 +32,11 @@ export async function reviewWorktree(
   const { repository, worktree, pane } = bench
   // The snapshot is from after `verify`, so that whatever it wrote is reviewed too.
   const { results: verify, after: snapshot } = await runCommands(bench, 'verify')
+  const missing = verify.find(({ command, passed, output }) => !passed && isNotInstalled(command, output))
+  if (missing) {
+    const advice = `Install it, have slipway.setup install it, or correct slipway.verify in ${SETTINGS_FILE}.`
+    throw new Error(`The verify command "${missing.command}" names a program that is not on PATH. ${advice}`)
+  }
   if (verify.length === 0) pane.say('slipway.verify is not set, so no tests are run for this review.', 'warning')
   const tree = await worktree.treeWith(ofKinds(bench, snapshot.changes, 'code', 'memory'))
   const files = await takeInventory(repository.git, worktree.base, tree)

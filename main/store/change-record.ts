@@ -88,6 +88,8 @@ export const ChangeRecord = JobLog.extend({
   comments: z.array(SortedComment).default([]),
   feedback: orNull(z.enum(['unresolved', 'repairing', 'reviewing', 'pushing', 'replying'])),
 
+  /** The process that is running the change. After a crash it names one that is no longer the owner. */
+  runningIn: orNull(z.int()),
   need: orNull(Need),
   error: orNull(z.string()),
 })

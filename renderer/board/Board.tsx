@@ -17,25 +17,45 @@ import { Composer } from './Composer'
 // A change that finished overnight should still stand in its column in the morning.
 const STAYS_IN_COLUMN_MS = 24 * 60 * 60_000
 
+const createdAt = (card: Card): number => Date.parse(card.createdAt ?? '') || 0
+const byUrgency = (a: Card, b: Card): number =>
+  Number(needsPerson(b)) - Number(needsPerson(a)) || createdAt(b) - createdAt(a)
+
 interface Props {
   /** Null while they load. */
   cards: Card[] | null
   agent: string | null
+  isDemo: boolean
   isShown: boolean
   onDecide: (name: string) => void
 }
 
-export function Board({ cards, agent, isShown, onDecide }: Props): ReactNode {
-  const [selected, setSelected] = useState<string | null>(null)
+export function Board({ cards, agent, isDemo, isShown, onDecide }: Props): ReactNode {
+  // Until the person chooses, the demo shows its change in full, which is where the failed review can be read.
+  const [chosen, setSelected] = useState<string | null>()
+  const selected = chosen === undefined && isDemo ? (cards?.at(-1)?.name ?? null) : (chosen ?? null)
   const now = useNow()
-  useKeys(isShown ? { Escape: () => setSelected(null) } : {})
 
   const isFresh = ({ worktree, updatedAt }: Card): boolean =>
     worktree !== null && now - Date.parse(updatedAt ?? '') < STAYS_IN_COLUMN_MS
   const isOver = (card: Card): boolean => card.finished && !card.activity && !needsPerson(card) && !isFresh(card)
-  const inFlight = cards?.filter((card) => !isOver(card)) ?? []
+  const inFlight = cards?.filter((card) => !isOver(card)).sort(byUrgency) ?? []
   const over = cards?.filter(isOver) ?? []
   const card = cards?.find(({ name }) => name === selected)
+
+  const inReadingOrder = [...STAGES.flatMap((stage) => inFlight.filter((each) => each.stage === stage)), ...over]
+  const select = (name: string | undefined): void => {
+    document
+      .querySelector(`[data-change="${CSS.escape(name ?? '')}"]`)
+      ?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+    setSelected(name ?? selected)
+  }
+  const position = inReadingOrder.findIndex((each) => each === card)
+  const keys = {
+    j: () => select(inReadingOrder[position + 1]?.name),
+    k: () => select(inReadingOrder[position - 1]?.name),
+  }
+  useKeys(isShown ? { ...keys, Escape: () => setSelected(null) } : {})
 
   return (
     <div className="with-panel">
@@ -66,7 +86,7 @@ export function Board({ cards, agent, isShown, onDecide }: Props): ReactNode {
           {cards?.length === 0 && <FirstChange />}
         </div>
         {over.length > 0 && (
-          <details className="finished" open>
+          <details className="drawer" open>
             <summary className="label soft">
               Finished <span className="tally">{over.length}</span>
             </summary>

@@ -28,7 +28,7 @@ export function BoardCard({ card, now, isSelected, onSelect }: Props): ReactNode
         {tone === 'good' && '✓ '}
         {text}
       </span>
-      {figures && <span className="soft">{figures}</span>}
+      {figures && <span className={card.state === 'failed' ? 'bad' : 'soft'}>{figures}</span>}
       {card.stage === 'apply' && card.tasks.total > 0 && (
         <progress aria-label="Tasks done" value={card.tasks.done} max={card.tasks.total} />
       )}

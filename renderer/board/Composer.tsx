@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from 'react'
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import type { Stage } from '../../contract/stages'
 import { useAction } from '../engine/hooks'
 import { ask } from '../engine/transport'
@@ -13,7 +13,6 @@ const TARGETS: [Stage, string][] = [
   ['apply', 'written code'],
   ['intake', 'intake'],
 ]
-const MOST_ROWS = 8
 
 export function Composer({ agent, isShown }: { agent: string | null; isShown: boolean }): ReactNode {
   const [sentence, setSentence] = useState('')
@@ -22,6 +21,12 @@ export function Composer({ agent, isShown }: { agent: string | null; isShown: bo
   const withTrust = useTrust()
   const field = useRef<HTMLTextAreaElement>(null)
   useKeys(isShown ? { n: () => field.current?.focus() } : {})
+
+  useLayoutEffect(() => {
+    if (!field.current || !isShown) return
+    field.current.style.height = 'auto'
+    field.current.style.height = `${field.current.scrollHeight}px`
+  }, [sentence, isShown])
 
   const start = (): void => {
     if (!isBusy) run(() => withTrust(() => ask('change.start', { sentence, until })).then(() => setSentence('')))
@@ -33,17 +38,20 @@ export function Composer({ agent, isShown }: { agent: string | null; isShown: bo
           ref={field}
           aria-label="Describe a change"
           placeholder="Describe a change…"
-          rows={Math.min(MOST_ROWS, sentence.split('\n').length)}
+          rows={1}
+          autoFocus
           readOnly={isBusy}
           value={sentence}
           onChange={({ target }) => setSentence(target.value)}
           onKeyDown={(event) => {
-            if (event.key === 'Escape') event.currentTarget.blur()
             if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
             event.preventDefault()
             start()
           }}
         />
+        <kbd className="soft" aria-hidden>
+          n
+        </kbd>
         <span className="soft agent" title="agent.workers in fab/project/config.yaml chooses the agent">
           {agent && `Agent: ${agent}`}
         </span>

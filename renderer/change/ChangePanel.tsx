@@ -1,15 +1,14 @@
 import './change.css'
-import type { ReactNode } from 'react'
-import type { Card, ChangeDetail } from '../../contract/change'
-import { placeOf, type Review } from '../../contract/review'
+import { type ReactNode, useState } from 'react'
+import type { Card } from '../../contract/change'
 import { STAGES } from '../../contract/stages'
-import { count } from '../../contract/words'
 import { useDetail } from '../engine/hooks'
 import { ask } from '../engine/transport'
-import { dollars, headline, joined } from '../kit/format'
+import { takeFocus } from '../kit/keys'
 import { Alert, Button, WebLink } from '../kit/parts'
 import { needsPerson, pullNumber, STAGE_NAMES, standingOf } from './standing'
 import { useContinue } from './use-continue'
+import { Section, Work } from './Work'
 
 interface Props {
   card: Card
@@ -21,7 +20,7 @@ export function ChangePanel({ card, onClose, onDecide }: Props): ReactNode {
   const detail = useDetail(card)
   const { text, tone } = standingOf(card)
   return (
-    <aside className="change-panel" aria-label={card.title}>
+    <aside className="change-panel" aria-label={card.title} ref={takeFocus} tabIndex={-1}>
       <header className="stack">
         <div className="spread">
           <span className="mono soft clip">{card.name}</span>
@@ -64,6 +63,7 @@ function Actions({ card, onDecide }: Omit<Props, 'onClose'>): ReactNode {
   const { resume, run, isBusy, error } = useContinue(card)
   const isIdle = !card.activity && !card.archived
   const pull = card.prs.at(-1)
+  const [hasChecked, setHasChecked] = useState(false)
   return (
     <>
       <div className="row">
@@ -89,102 +89,23 @@ function Actions({ card, onDecide }: Omit<Props, 'onClose'>): ReactNode {
           </WebLink>
         )}
         {card.compareUrl && <WebLink url={card.compareUrl}>Open a pull request ↗</WebLink>}
+        {isIdle && card.compareUrl && (
+          <Button
+            disabled={isBusy}
+            title="For when Slipway has a GitHub token"
+            onClick={() => resume({ kind: 'open-pull' })}
+          >
+            Let Slipway open it
+          </Button>
+        )}
         {isIdle && pull && card.finished && card.worktree && (
-          <Button disabled={isBusy} onClick={() => resume({ kind: 'check-comments' })}>
+          <Button disabled={isBusy} onClick={() => resume({ kind: 'check-comments' }, () => setHasChecked(true))}>
             Check for comments
           </Button>
         )}
       </div>
+      {hasChecked && isIdle && card.finished && <p className="soft">No comment waits for an answer.</p>}
       <Alert>{error ?? (card.archived && card.problem)}</Alert>
     </>
-  )
-}
-
-function Work({ detail: { tasks, reviews, jobs, card } }: { detail: ChangeDetail }): ReactNode {
-  return (
-    <>
-      {tasks.length > 0 && (
-        <Section title="Tasks" aside={`${card.tasks.done} of ${card.tasks.total}`}>
-          {tasks.map(({ text, done }) => (
-            <Marked key={text} mark={done ? '✓' : '○'} tone={done ? 'good' : 'soft'}>
-              {text}
-            </Marked>
-          ))}
-        </Section>
-      )}
-      {reviews.map((review, index) => <ReviewSection key={index} review={review} number={index + 1} />).reverse()}
-      {jobs.length > 0 && (
-        <Section title="Jobs" aside={dollars(card.costUsd)}>
-          {jobs.map(({ folder, name, agent, outcome, seconds, costUsd }) => (
-            <div key={folder} className="spread" title={folder}>
-              <Marked mark={outcome === 'accepted' ? '✓' : '✗'} tone={outcome === 'accepted' ? 'good' : 'bad'}>
-                {name} <span className="soft">{joined(agent, outcome !== 'accepted' && outcome)}</span>
-              </Marked>
-              <span className="mono soft">{joined(dollars(costUsd), `${seconds}s`)}</span>
-            </div>
-          ))}
-        </Section>
-      )}
-    </>
-  )
-}
-
-function ReviewSection({ review, number }: { review: Review; number: number }): ReactNode {
-  const { verdict, coverage, verify, findings, acceptance, discarded } = review
-  return (
-    <Section
-      title={`Review ${number}: ${verdict === 'pass' ? 'passed' : 'failed'}`}
-      aside={`${coverage.accounted} of ${count(coverage.total, 'hunk')}`}
-    >
-      {findings.map((finding, index) => (
-        <Marked key={index} mark={finding.severity === 'must-fix' ? '✗' : '!'} tone={finding.severity}>
-          <details>
-            <summary>
-              {headline(finding.issue)[0]} <code className="soft">{placeOf(finding)}</code>
-            </summary>
-            <p className="soft">{joined(finding.severity, headline(finding.issue)[1])}</p>
-          </details>
-        </Marked>
-      ))}
-      {discarded.map((finding, index) => (
-        <Marked key={index} mark="–" tone="soft">
-          <span className="soft">Discarded for misquoting: {finding.issue}</span>
-        </Marked>
-      ))}
-      {verify.map(({ command, passed }, index) => (
-        <Marked key={index} mark={passed ? '✓' : '✗'} tone={passed ? 'good' : 'bad'}>
-          <code>{command}</code>
-        </Marked>
-      ))}
-      {acceptance.map(({ id, text, met, evidence }) => (
-        <Marked key={id} mark={met ? '✓' : '✗'} tone={met ? 'good' : 'bad'}>
-          <details>
-            <summary>{`${id} ${text}`}</summary>
-            <p className="soft">{evidence}</p>
-          </details>
-        </Marked>
-      ))}
-    </Section>
-  )
-}
-
-function Section({ title, aside, children }: { title: string; aside?: string; children: ReactNode }): ReactNode {
-  return (
-    <section>
-      <div className="spread soft">
-        <h2 className="label">{title}</h2>
-        <span className="mono">{aside}</span>
-      </div>
-      {children}
-    </section>
-  )
-}
-
-function Marked({ mark, tone, children }: { mark: string; tone: string; children: ReactNode }): ReactNode {
-  return (
-    <div className="marked">
-      <span className={tone}>{mark}</span>
-      <div>{children}</div>
-    </div>
   )
 }

@@ -46,7 +46,10 @@ export function useCards(): { cards: Card[] | null; error: string | null } {
           setCards(all)
           setError(null)
         },
-        (failure: unknown) => setError(messageOf(failure)),
+        (failure: unknown) => {
+          setError(messageOf(failure))
+          setCards((all) => all && all.map((card) => ({ ...card, activity: null })))
+        },
       )
     }
     load()

@@ -3,6 +3,7 @@ import { Fragment, type ReactNode } from 'react'
 import type { Finding, Review } from '../../contract/review'
 import { count } from '../../contract/words'
 import { headline } from '../kit/format'
+import { Inline } from '../kit/Inline'
 import { Entry } from '../kit/parts'
 import { groupName, type ReviewItem } from './items'
 
@@ -36,8 +37,14 @@ export function FindingSheet({ item, review }: { item: ReviewItem; review: Revie
           <span className={`tag label ${item.group}`}>{groupName(item.group)}</span>
           <code className="soft">{item.place}</code>
         </div>
-        <h1>{item.title}</h1>
-        {explanation && <p className="prose">{explanation}</p>}
+        <h1>
+          <Inline>{item.title}</Inline>
+        </h1>
+        {explanation && (
+          <p className="prose">
+            <Inline>{explanation}</Inline>
+          </p>
+        )}
       </div>
       {'finding' in item && <Proof finding={item.finding} review={review} />}
       {'verify' in item && <pre className="output">{item.verify.output}</pre>}

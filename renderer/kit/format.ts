@@ -23,9 +23,12 @@ export const dollars = (amount: number): string => (amount > 0 ? `$${Math.max(am
 
 export const joined = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ')
 
+// A full stop ends a sentence unless a small letter follows, as after "e.g.".
+const FIRST_SENTENCE = /^[^\n]{1,160}?[.!?](?=\s+[^\sa-z]|\s*\n|\s*$)/
+const FIRST_WORDS = /^[^\n]{1,160}(?=\s|$)/
+
 /** The first sentence, and the rest. */
 export function headline(text: string): [string, string] {
-  const [first = text] = /^[^\n]{1,160}?[.!?](?=\s|$)/.exec(text) ??
-    /^[^\n]{1,160}(?=\s|$)/.exec(text) ?? [text.slice(0, 160)]
-  return [first.replace(/\.$/, ''), text.slice(first.length).trim()]
+  const first = (FIRST_SENTENCE.exec(text) ?? FIRST_WORDS.exec(text))?.[0] ?? text.slice(0, 160)
+  return [first.replace(/[.:]$/, ''), text.slice(first.length).trim()]
 }

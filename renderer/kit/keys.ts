@@ -5,12 +5,18 @@ export function useKeys(actions: Record<string, () => void>): void {
   useEffect(() => {
     const press = (event: KeyboardEvent): void => {
       const isTyping = event.target instanceof Element && event.target.closest('input, textarea, select, dialog')
+      if (event.key === 'Escape' && isTyping instanceof HTMLElement) isTyping.blur()
       const action = actions[event.key]
-      if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return
+      if (!action || isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return
       event.preventDefault()
       action()
     }
     addEventListener('keydown', press)
     return () => removeEventListener('keydown', press)
   }, [actions])
+}
+
+/** A ref for a region that has just opened, so that Tab goes on from there. It never takes focus from a typist. */
+export function takeFocus(element: HTMLElement | null): void {
+  if (!document.activeElement?.closest('textarea, input')) element?.focus()
 }

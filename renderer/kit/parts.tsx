@@ -1,4 +1,5 @@
 import { type ButtonHTMLAttributes, type ReactNode, useEffect, useRef } from 'react'
+import { Inline } from './Inline'
 
 export function Button({
   primary,
@@ -76,7 +77,9 @@ interface EntryProps {
 export function Entry({ title, left, right, isCurrent, onSelect }: EntryProps): ReactNode {
   return (
     <button type="button" className="entry" aria-current={isCurrent} onClick={onSelect}>
-      <span>{title}</span>
+      <span>
+        <Inline>{title}</Inline>
+      </span>
       <span className="spread mono soft">
         <span className="clip">{left}</span>
         <span>{right}</span>

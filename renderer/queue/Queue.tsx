@@ -6,7 +6,7 @@ import { useDetail } from '../engine/hooks'
 import { FindingList, FindingSheet } from '../findings/Findings'
 import { coverageOf, itemsOf } from '../findings/items'
 import { age, useNow } from '../kit/format'
-import { useKeys } from '../kit/keys'
+import { takeFocus, useKeys } from '../kit/keys'
 import { Empty, Entry } from '../kit/parts'
 import { Decision } from './Decision'
 
@@ -29,7 +29,8 @@ export function Queue({ waiting, chosen, onChoose }: Props): ReactNode {
 function Waiting({ card, waiting, onChoose }: { card: Card } & Omit<Props, 'chosen'>): ReactNode {
   const [index, setIndex] = useState(0)
   const now = useNow()
-  const last = useDetail(card)?.reviews.at(-1)
+  const detail = useDetail(card)
+  const last = detail?.reviews.at(-1)
   const review = card.need?.kind === 'rework' && last?.verdict === 'fail' ? last : null
   const items = review ? itemsOf(review) : []
   const item = items[index]
@@ -68,9 +69,9 @@ function Waiting({ card, waiting, onChoose }: { card: Card } & Omit<Props, 'chos
           </p>
         )}
       </nav>
-      <div className="sheet">
+      <div className="sheet" ref={takeFocus} tabIndex={-1}>
         {review && item && <FindingSheet item={item} review={review} />}
-        <Decision card={card} hasHeading={!item} />
+        <Decision card={card} sentence={detail?.sentence ?? null} hasHeading={!item} />
       </div>
     </div>
   )

@@ -21,7 +21,8 @@ export function Reviews({ isShown }: { isShown: boolean }): ReactNode {
   const now = useNow()
 
   const past = value ?? []
-  const shown = isBusy ? undefined : (past.find(({ id }) => id === place.id) ?? past[0])
+  const running = useAnswer('branch.running', {}).value?.at(-1)
+  const shown = running ? undefined : (past.find(({ id }) => id === place.id) ?? past[0])
   const items = shown ? itemsOf(shown.review) : []
   const item = items[place.index]
   const select = (index: number): void => setPlace(items[index] ? { ...place, index } : place)
@@ -81,8 +82,8 @@ export function Reviews({ isShown }: { isShown: boolean }): ReactNode {
           />
         ))}
       </div>
-      {isBusy ? (
-        <WorkerPane work={place.id} title={branch} subtitle="review" isRunning />
+      {running ? (
+        <WorkerPane work={running.id} title={running.branch} subtitle="review" isRunning />
       ) : (
         <div className="sheet">
           {shown && item && <FindingSheet item={item} review={shown.review} />}

@@ -8,7 +8,7 @@ import { RepositoryWindow } from './RepositoryWindow'
 export function App(): ReactNode {
   const { value: state, error } = useAnswer('window.get', {})
   if (state?.repository)
-    return <RepositoryWindow key={state.repository.root} repository={state.repository} canBrowse={state.canBrowse} />
+    return <RepositoryWindow key={state.repository.root} {...state} repository={state.repository} />
   if (!state && !error) return null
   return (
     <main className="welcome">

@@ -1,9 +1,10 @@
 import { type ReactNode, useState } from 'react'
-import type { RepositoryInfo } from '../../contract/repository'
+import type { RepositoryInfo, WindowState } from '../../contract/repository'
 import { Archive } from '../archive/Archive'
 import { Board } from '../board/Board'
 import { needsPerson } from '../change/standing'
-import { useCards } from '../engine/hooks'
+import { useAction, useCards } from '../engine/hooks'
+import { ask } from '../engine/transport'
 import { useKeys } from '../kit/keys'
 import { Alert, Dialog } from '../kit/parts'
 import { chooseTheme, useTheme } from '../kit/theme'
@@ -19,14 +20,13 @@ type Screen = (typeof SCREENS)[number]
 export function RepositoryWindow({
   repository,
   canBrowse,
-}: {
-  repository: RepositoryInfo
-  canBrowse: boolean
-}): ReactNode {
+  beforeDemo,
+}: WindowState & { repository: RepositoryInfo }): ReactNode {
   const { cards, error } = useCards()
   const [screen, setScreen] = useState<Screen>('Board')
   const [deciding, setDeciding] = useState<string | null>(null)
   const [isSwitching, setIsSwitching] = useState(false)
+  const leaving = useAction()
   const otherTheme = useTheme() === 'dark' ? 'light' : 'dark'
   useKeys(Object.fromEntries(SCREENS.map((name, index) => [index + 1, () => setScreen(name)])))
 
@@ -48,7 +48,10 @@ export function RepositoryWindow({
             title={`${repository.root}\nOpen another repository`}
             onClick={() => setIsSwitching(true)}
           >
-            {repository.name}
+            {repository.name}{' '}
+            <span className="soft" aria-hidden>
+              ▾
+            </span>
           </button>
           <span className="mono soft clip">{repository.branch}</span>
           <nav>
@@ -65,14 +68,29 @@ export function RepositoryWindow({
             ))}
           </nav>
           {repository.demo && <span className="tag label warn">Scripted demo</span>}
+          {beforeDemo && (
+            <button
+              type="button"
+              className="quiet"
+              onClick={() => leaving.run(() => ask('window.open', { path: beforeDemo.root }))}
+            >
+              Back to {beforeDemo.name}
+            </button>
+          )}
           <button type="button" className="quiet" onClick={() => chooseTheme(otherTheme)}>
             {otherTheme === 'dark' ? 'Dark' : 'Light'} theme
           </button>
         </header>
-        <Alert>{error ?? repository.settingsProblem}</Alert>
+        <Alert>{error ?? leaving.error ?? repository.settingsProblem}</Alert>
         {/* These two stay mounted, so that a half-typed sentence, the panes and a running review outlive a look elsewhere. */}
         <main hidden={screen !== 'Board'}>
-          <Board cards={open} agent={repository.agent} isShown={screen === 'Board'} onDecide={decide} />
+          <Board
+            cards={open}
+            agent={repository.agent}
+            isDemo={repository.demo}
+            isShown={screen === 'Board'}
+            onDecide={decide}
+          />
         </main>
         <main hidden={screen !== 'Reviews'}>
           <Reviews isShown={screen === 'Reviews'} />

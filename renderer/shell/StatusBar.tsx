@@ -2,8 +2,9 @@ import { type ReactNode, useEffect, useState } from 'react'
 import type { Card } from '../../contract/change'
 import type { Check, RepositoryInfo } from '../../contract/repository'
 import { count } from '../../contract/words'
+import { useAnswer } from '../engine/hooks'
 import { ask } from '../engine/transport'
-import { dollars } from '../kit/format'
+import { dollars, joined } from '../kit/format'
 import { Button, Dialog } from '../kit/parts'
 
 const LOOKS = { ok: ['✓', 'good'], warning: ['!', 'warn'], failed: ['✗', 'bad'] } as const
@@ -17,13 +18,15 @@ export function StatusBar({ cards, repository }: { cards: Card[]; repository: Re
     ask('repository.doctor', {}).then(setChecks, () => setChecks([]))
   }, [agent, settingsProblem, trust?.digest, isOpen])
 
-  const running = cards.filter(({ activity }) => activity).length
+  const changes = cards.filter(({ activity }) => activity).length
+  const reviews = useAnswer('branch.running', {}).value?.length ?? 0
+  const running = joined(changes > 0 && count(changes, 'change'), reviews > 0 && count(reviews, 'review'))
   const spent = dollars(cards.reduce((sum, { costUsd }) => sum + costUsd, 0))
   return (
     <footer className="status-bar">
       <span>
-        <span className={running > 0 ? 'dot accent' : 'dot'} />
-        {running > 0 ? `${count(running, 'change')} running` : 'Nothing running'}
+        <span className={running ? 'dot accent' : 'dot'} />
+        {running || 'Nothing'} running
       </span>
       <button type="button" className="quiet checks" title="Show all checks" onClick={() => setIsOpen(true)}>
         {checks
@@ -59,5 +62,5 @@ export function StatusBar({ cards, repository }: { cards: Card[]; repository: Re
 function briefly({ name, status, detail }: Check): string {
   if (status === 'failed') return 'needs attention'
   if (name === 'GitHub') return status === 'ok' ? detail : 'not connected'
-  return detail.startsWith('signed in') ? 'signed in' : 'set up'
+  return detail.startsWith('signed in') ? 'signed in' : 'ready'
 }

@@ -39,6 +39,8 @@ test('mistakes on the command line exit 2, and make nothing', async ({ open, exp
     [['continue', 'nope'], /No change matches/],
     [['show', 'nope'], /No change matches/],
     [['review', 'nope'], /no branch called "nope"/],
+    [['show', ''], /is empty/],
+    [['rn', 'x'], /neither a command/],
     [['lsit'], /neither a command nor a folder/],
   ]) {
     expect(await project.slipway(...args)).toMatchObject(failure(2, message))
@@ -117,6 +119,7 @@ test('an answer past the limit, a missing command and a hung agent each say so',
   expect(project.jobs().filter(({ pid }) => isRunning(pid))).toEqual([])
 
   project.configure({ providers: { mine: { headless_command: './not-there' } } })
+  expect((await project.slipway('doctor')).code).toBe(1)
   expect(await project.run()).toMatchObject(failure(1, /not found[^]*providers\.mine\.headless_command/))
 })
 
@@ -171,4 +174,10 @@ test('a failed setup shows its output, and is tried again on continue', async ({
   expect(first).toMatchObject(failure(1, /setup command[^]*No such file/))
   project.signal('registry')
   expect((await project.slipway('continue', first.json.id)).code).toBe(0)
+})
+
+test('a verify command that is not installed spends no review and no repair', async ({ open, expect }) => {
+  const project = await open({ settings: { slipway: { verify: ['nosuchtool test'] } } })
+  expect(await project.run()).toMatchObject(failure(1, /not on PATH.*slipway\.verify/))
+  expect(project.jobNames()).toEqual(['intake', 'plan', 'apply'])
 })

@@ -30,12 +30,13 @@ for (const signal of ['SIGINT', 'SIGKILL']) {
     const running = project.start(RUN)
     await expect.poll(() => running.output.stderr).toContain('✓ T001')
     const [change] = (await project.slipway('list')).json
-    expect(change.tasks).toEqual({ done: 1, total: 2 })
+    expect(change).toMatchObject({ running: true, tasks: { done: 1, total: 2 } })
 
     running.child.kill(signal)
     const { code } = await running.ended
     expect(code).toBe(signal === 'SIGINT' ? 1 : null)
     await expect.poll(() => isRunning(project.jobs('apply')[0].pid)).toBe(false)
+    expect((await project.slipway('show', change.id)).json.running).toBe(false)
 
     expect((await project.finish(change)).code).toBe(0)
     expect(project.jobNames()).toEqual(['intake', 'plan', 'apply', 'apply', 'review', 'hydrate'])
@@ -111,6 +112,7 @@ test('a second Slipway works through the first, and the same sentence twice make
 
   const ended = await Promise.all([...runs, watcher].map((run) => run.ended))
   expect(ended.map(({ code }) => code)).toEqual([0, 0, 0])
+  expect(ended[2].stderr).toContain(`Another Slipway (process ${pid})`)
   for (const { json } of ended) expect(project.remoteGit('show', `${json.name}:src/greet.js`)).toBe(json.name)
   expect([project.github.pulls.length, project.jobs().length]).toEqual([2, 10])
   expect(existsSync(join(project.root, '.git/slipway/owner.json'))).toBe(false)

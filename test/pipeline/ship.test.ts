@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { refusal } from '../../main/demo/stand-in-repository'
+import { TOKEN } from '../support/github'
 import { test } from '../support/pipeline'
 import { writeFiles } from '../support/project'
 
@@ -47,7 +48,10 @@ test('with a remote that is not on GitHub it pushes, and asks GitHub nothing', a
   expect(project.github.requests).toEqual([])
 })
 
-test('with no token it pushes and gives the compare link', async ({ open, expect }) => {
+test('with no token it pushes and gives the compare link, and opens the pull request once it has one', async ({
+  open,
+  expect,
+}) => {
   const project = await open()
   delete project.env.GH_TOKEN
   const { code, json: change } = await project.run()
@@ -56,6 +60,10 @@ test('with no token it pushes and gives the compare link', async ({ open, expect
     `https://github.com/acme/widgets/compare/main...${change.name}?expand=1`,
   ])
   expect(project.pushedBranches()).toEqual([change.name])
+
+  project.env.GH_TOKEN = TOKEN
+  const { json: opened } = await project.slipway('continue', change.id, '--open-pr')
+  expect([opened.prs.length, opened.compareUrl, opened.state, project.jobs().length]).toEqual([1, null, 'done', 5])
 })
 
 test('the token can come from gh, and where drafts are refused the pull request is a normal one', async ({

@@ -51,6 +51,10 @@ test('several changes run at once, with live counts and terminals, and one can b
   await expect(column(page, 'Review PR').getByText('Finished')).toHaveCount(2)
   await expect(page.getByRole('link', { name: /Pull request #\d/ })).toBeVisible()
   await photograph(page, 'finished')
+
+  await page.setViewportSize({ width: 720, height: 480 })
+  await expect(page.getByRole('button', { name: 'Start' })).toBeInViewport({ ratio: 1 })
+  await photograph(page, 'small')
 })
 
 test('Needs you takes an answer and the rework menu, and hostile text stays text', async ({ page, open }) => {
@@ -93,6 +97,11 @@ test('Needs you takes an answer and the rework menu, and hostile text stays text
   await expect(page.getByText('Is <img src=x> a limit')).toBeVisible()
   await photograph(page, 'questions')
   await page.getByLabel('Your answer').fill('Per tenant')
+  await page.keyboard.press('Escape')
+  await page.keyboard.press('1')
+  await expect(column(page, 'Intake')).toBeVisible()
+  await page.keyboard.press('2')
+  await expect(page.getByLabel('Your answer')).toHaveValue('Per tenant')
   await press(page, 'Answer and continue')
   await expect(page.getByText('Nothing needs you')).toBeVisible()
 
@@ -140,7 +149,9 @@ test('edits by hand show at once, a damaged file and broken settings included', 
 })
 
 test('a branch is reviewed from the window', async ({ page, open }) => {
-  const project = await open({ script: { review: (a) => a.review(a.finding('It shouts')) } })
+  const project = await open({
+    script: { review: (a) => a.waitFor('go').then(() => a.review(a.finding('It shouts'))) },
+  })
   project.git('switch', '-c', 'loud')
   project.write({ 'src/greet.js': "module.exports = 'HI'\n" })
   project.git('commit', '-am', 'Shout')
@@ -148,6 +159,11 @@ test('a branch is reviewed from the window', async ({ page, open }) => {
   await press(page, 'Reviews')
   await page.getByLabel('Branch to review').fill('loud')
   await page.keyboard.press('Enter')
+  await expect(page.getByText('1 review running')).toBeVisible()
+  await page.reload()
+  await press(page, 'Reviews')
+  await expect(column(page, 'Terminal of loud')).toContainText('Reviewing 1 hunk')
+  project.signal('go')
   await expect(page.getByRole('heading', { name: 'It shouts' })).toBeVisible()
   await photograph(page, 'reviews')
 })

@@ -10,7 +10,7 @@ test('a newcomer with no agent watches the demo fail a review, get repaired and 
   const { page } = await launch(await open(), [])
   await press(page, 'Watch the demo')
   await expect(page.getByText('Scripted demo', { exact: true })).toBeVisible()
-  await column(page, 'Review PR').getByText('Finished').click()
+  await expect(column(page, 'Review PR')).toContainText('Finished')
 
   const panel = page.getByRole('complementary')
   await expect(panel).toContainText(/Review 2: passed.*Review 1: failed.*The last error is swallowed/)

@@ -3,7 +3,13 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { scoreIntake } from '../../main/changes/confidence'
-import { affectedMemory, intakeQuestions, intakeTitle, readIntake } from '../../main/changes/intake'
+import {
+  affectedMemory,
+  doubtfulAssumptions,
+  intakeQuestions,
+  intakeTitle,
+  readIntake,
+} from '../../main/changes/intake'
 import { newChangeName, resolveName } from '../../main/changes/names'
 import { labelOf, parsePlan, readPlan, withTicks } from '../../main/changes/plan'
 import { regenerateIndexes } from '../../main/memory/indexes'
@@ -14,7 +20,7 @@ import { CHECKOUT } from '../support/project'
 
 const table = (...scores) =>
   `## Assumptions\n\n| # | Grade | Decision | Rationale | Scores |\n|--|--|--|--|--|\n${scores.map((s, n) => `| ${n} | Certain | D${n} | why | ${s} |`).join('\n')}\n`
-const INTAKE = `# Intake: Retry  uploads\n\n## Affected Memory\n\n- \`net/retries\`: (new) x\n\n## Open Questions\n\n- How\n  often?\n\n${table('S:60 R:70 A:50 D:40')}`
+const INTAKE = `# Intake: Retry  uploads\n\n## Affected Memory\n\n- \`net/retries\`: (new) x\n\n## Open Questions\n\n- How\n  often?\n  - twice\n\n${table('S:60 R:70 A:50 D:40')}`
 const PLAN =
   '## Tasks\n\n### Phase 1\n\n- [x] T001 One <!-- R1 -->\n  wrapped\n- [ ] T001 Twin\n\n## Acceptance\n\n- [ ] No id\n\n## Notes\n\n- [ ] Not counted\n'
 
@@ -40,7 +46,7 @@ test.each(Object.keys(AS_SAVED))('an intake, a plan and the settings read the sa
   expect([intakeTitle(intake), scoreIntake(intake).score, intakeQuestions(intake), affectedMemory(intake)]).toEqual([
     'Retry uploads',
     4.6,
-    ['How often?'],
+    ['How often?\n- twice'],
     ['net/retries'],
   ])
   const { tasks, acceptance } = readPlan(folder)
@@ -56,9 +62,9 @@ test('the score follows the ratings, in floating point as fab-kit has it', () =>
   expect(scoreIntake(table('S:60 R:67 A:97 D:94')).grades).toMatchObject({ certain: 0, confident: 1 })
   expect(scoreIntake(table('S:0 R:0 A:0 D:0', 'S:0 R:0 A:0 D:0')).score).toBe(0)
   expect(scoreIntake('No table').score).toBe(0)
-  expect(intakeQuestions(table('S:60 R:60 A:60 D:60', 'S:9 R:9 A:9 D:9', 'S:90 R:90 A:90 D:90'))).toEqual([
-    'Is this right? D1',
-    'Is this right? D0',
+  expect(doubtfulAssumptions(table('S:60 R:60 A:60 D:60', 'S:9 R:9 A:9 D:9', 'S:90 R:90 A:90 D:90'))).toEqual([
+    'D1',
+    'D0',
   ])
 })
 

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { NeedsPerson } from '../../../contract/errors'
 import { CHANGE_TYPES, CONFIDENCE_GATE } from '../../../contract/stages'
 import { scoreIntake } from '../../changes/confidence'
-import { INTAKE_FILE, intakeQuestions, readIntake } from '../../changes/intake'
+import { doubtfulAssumptions, INTAKE_FILE, intakeQuestions, readIntake } from '../../changes/intake'
 import { readStatus } from '../../changes/status'
 import { moveStage, saveConfidence, saveFields } from '../../changes/status-writer'
 import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
@@ -53,14 +53,10 @@ export function gate({ changeFolder, record, pane }: ChangeRun): void {
   const standing = `Confidence is ${score.toFixed(1)}, and the gate is ${CONFIDENCE_GATE.toFixed(1)}.`
   const passes = score >= CONFIDENCE_GATE
   if (!passes && !record.data.forced) {
-    const asked = intakeQuestions(text)
-    const questions =
-      asked.length > 0 ? asked : ['The intake rates no assumptions. What exactly should this change do?']
-    throw new NeedsPerson({
-      kind: 'questions',
-      message: `${standing} Answer its questions, or force it on.`,
-      questions,
-    })
+    const [asked, assumptions] = [intakeQuestions(text), doubtfulAssumptions(text)]
+    const fallback = assumptions.length > 0 ? 'Are its assumptions right?' : 'What exactly should this change do?'
+    const message = `${standing} Answer its questions, or force it on.`
+    throw new NeedsPerson({ kind: 'questions', message, questions: asked.length > 0 ? asked : [fallback], assumptions })
   }
   pane.say(passes ? standing : `${standing} Forced on.`, passes ? 'good' : 'warning')
   moveStage(changeFolder, 'finish', 'intake')

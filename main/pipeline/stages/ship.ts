@@ -6,7 +6,6 @@ import { sectionText } from '../../changes/sections'
 import { readStatus } from '../../changes/status'
 import { moveStage, saveFields } from '../../changes/status-writer'
 import { type GitHub, reachGitHub } from '../../github/client'
-import { HOW_TO_SET_TOKEN } from '../../github/connection'
 import { measureImpact } from '../../github/impact'
 import { metaBlock } from '../../github/meta'
 import { pullBody } from '../../github/pull-body'
@@ -40,7 +39,7 @@ export async function ship(run: ChangeRun): Promise<void> {
   } else if (github) {
     const compareUrl = `${github.repository.webUrl}/compare/${encodePath(defaultBranch)}...${encodePath(branch)}?expand=1`
     record.set({ shipped: 'compare-link', compareUrl })
-    notify(run, `There is no GitHub token, so open the pull request yourself: ${compareUrl} ${HOW_TO_SET_TOKEN}`)
+    pane.say(`There is no GitHub token, so the pull request is not open yet: ${compareUrl}`, 'warning')
   } else {
     record.set({ shipped: 'local' })
     notify(

@@ -37,7 +37,14 @@ export interface ModelChoice {
   effort?: string
 }
 
+const LAST_LINES = 16
+const LINE_CHARS = 300
+
 export function crashMessage(label: string, { exitCode, output }: Ending): string {
-  const lastWords = output.split('\n').slice(-12).join('\n').slice(-1500)
+  const lastWords = output
+    .split('\n')
+    .slice(-LAST_LINES)
+    .map((line) => line.slice(0, LINE_CHARS))
+    .join('\n')
   return `${label} exited with code ${exitCode}${lastWords ? `:\n${lastWords}` : ', and printed nothing.'}`
 }

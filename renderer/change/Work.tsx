@@ -1,0 +1,113 @@
+import type { ReactNode } from 'react'
+import type { ChangeDetail } from '../../contract/change'
+import { placeOf, type Review } from '../../contract/review'
+import { count } from '../../contract/words'
+import { dollars, headline, joined } from '../kit/format'
+import { Inline } from '../kit/Inline'
+
+export function Work({ detail: { tasks, reviews, jobs, card } }: { detail: ChangeDetail }): ReactNode {
+  return (
+    <>
+      {tasks.length > 0 && (
+        <Section title="Tasks" aside={`${card.tasks.done} of ${card.tasks.total}`}>
+          {tasks.map(({ text, done }) => (
+            <Marked key={text} mark={done ? '✓' : '○'} tone={done ? 'good' : 'soft'}>
+              <Inline>{text}</Inline>
+            </Marked>
+          ))}
+        </Section>
+      )}
+      {reviews
+        .map((review, index) => (
+          <ReviewSection key={index} review={review} number={index + 1} isRecent={index >= reviews.length - 2} />
+        ))
+        .reverse()}
+      {jobs.length > 0 && (
+        <Section title="Jobs" aside={dollars(card.costUsd)}>
+          {jobs.map(({ folder, name, agent, outcome, seconds, costUsd }) => (
+            <div key={folder} className="spread" title={folder}>
+              <Marked mark={outcome === 'accepted' ? '✓' : '✗'} tone={outcome === 'accepted' ? 'good' : 'bad'}>
+                {name} <span className="soft">{joined(agent, outcome !== 'accepted' && outcome)}</span>
+              </Marked>
+              <span className="mono soft">{joined(dollars(costUsd), `${seconds}s`)}</span>
+            </div>
+          ))}
+        </Section>
+      )}
+    </>
+  )
+}
+
+function ReviewSection({ review, number, isRecent }: { review: Review; number: number; isRecent: boolean }): ReactNode {
+  const { verdict, coverage, verify, findings, acceptance, discarded } = review
+  return (
+    <Section
+      isOpen={isRecent}
+      title={`Review ${number}: ${verdict === 'pass' ? 'passed' : 'failed'}`}
+      aside={`${coverage.accounted} of ${count(coverage.total, 'hunk')}`}
+    >
+      {findings.map((finding, index) => (
+        <Marked key={index} mark={finding.severity === 'must-fix' ? '✗' : '!'} tone={finding.severity}>
+          <details>
+            <summary>
+              <Inline>{headline(finding.issue)[0]}</Inline> <code className="soft">{placeOf(finding)}</code>
+            </summary>
+            <p className="soft">
+              <Inline>{joined(finding.severity, headline(finding.issue)[1])}</Inline>
+            </p>
+          </details>
+        </Marked>
+      ))}
+      {discarded.map((finding, index) => (
+        <Marked key={index} mark="–" tone="soft">
+          <span className="soft">Discarded for misquoting: {finding.issue}</span>
+        </Marked>
+      ))}
+      {verify.map(({ command, passed }, index) => (
+        <Marked key={index} mark={passed ? '✓' : '✗'} tone={passed ? 'good' : 'bad'}>
+          <code>{command}</code>
+        </Marked>
+      ))}
+      {acceptance.map(({ id, text, met, evidence }) => (
+        <Marked key={id} mark={met ? '✓' : '✗'} tone={met ? 'good' : 'bad'}>
+          <details>
+            <summary>
+              <Inline>{`${id} ${text}`}</Inline>
+            </summary>
+            <p className="soft">
+              <Inline>{evidence}</Inline>
+            </p>
+          </details>
+        </Marked>
+      ))}
+    </Section>
+  )
+}
+
+interface SectionProps {
+  title: string
+  aside?: string
+  isOpen?: boolean
+  children: ReactNode
+}
+
+export function Section({ title, aside, isOpen = true, children }: SectionProps): ReactNode {
+  return (
+    <details className="section" open={isOpen}>
+      <summary className="spread soft">
+        <h2 className="label">{title}</h2>
+        <span className="mono">{aside}</span>
+      </summary>
+      {children}
+    </details>
+  )
+}
+
+function Marked({ mark, tone, children }: { mark: string; tone: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="marked">
+      <span className={tone}>{mark}</span>
+      <div>{children}</div>
+    </div>
+  )
+}

@@ -1,0 +1,156 @@
+import type { ReactNode } from 'react'
+import type { Decision } from '../../contract/change'
+import type { Need } from '../../contract/need'
+import type { RepairAction } from '../../contract/stages'
+import type { Controls } from '../change/use-continue'
+import { ask } from '../engine/transport'
+import { Inline } from '../kit/Inline'
+import { useKeys } from '../kit/keys'
+import { Button } from '../kit/parts'
+import { TrustTerms } from '../shell/Trust'
+import { useDraft } from './drafts'
+
+interface Choice {
+  label: string
+  choose: () => void
+  key?: string
+  hint?: string
+}
+
+const REWORK_MENU: (Omit<Choice, 'choose'> & { action: RepairAction })[] = [
+  { action: 'fix-code', label: 'Fix the code', key: 'f', hint: 'The plan is right, and the code falls short of it' },
+  {
+    action: 'revise-plan',
+    label: 'Revise the plan',
+    key: 'p',
+    hint: 'The requirements are right, and the approach is not',
+  },
+  {
+    action: 'revise-requirements',
+    label: 'Revise the requirements',
+    key: 'r',
+    hint: 'What was asked is wrong or incomplete',
+  },
+]
+
+/** What a person can say to a need, or to an error when there is none. */
+export function Choices({
+  change,
+  need,
+  controls,
+}: {
+  change: string
+  need: Need | null
+  controls: Controls
+}): ReactNode {
+  const [text, setText] = useDraft(change)
+  const choices = choicesFor(need, text, controls, (decision) => controls.resume(decision, () => setText('')))
+  useKeys(controls.isBusy ? {} : Object.fromEntries(choices.flatMap(({ key, choose }) => (key ? [[key, choose]] : []))))
+  const isQuestion = need?.kind === 'questions' || need?.kind === 'blocked'
+
+  return (
+    <div className="stack choices">
+      {need && <Particulars need={need} />}
+      {(isQuestion || need?.kind === 'rework') && (
+        <textarea
+          className="field"
+          aria-label={isQuestion ? 'Your answer' : 'A note for the worker'}
+          placeholder={
+            isQuestion
+              ? 'Answer in your own words. Ctrl+Enter sends it.'
+              : 'A note for the worker and the reviewer, if you have one'
+          }
+          rows={isQuestion ? 4 : 2}
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+          onKeyDown={({ key, ctrlKey, metaKey }) =>
+            isQuestion && key === 'Enter' && (ctrlKey || metaKey) && choices[0]?.choose()
+          }
+        />
+      )}
+      <div className="row">
+        {choices.map(({ label, choose, key, hint }, index) => (
+          <Button key={label} primary={index === 0} title={hint} disabled={controls.isBusy} onClick={choose}>
+            {label} {key && <kbd aria-hidden>{key}</kbd>}
+          </Button>
+        ))}
+      </div>
+      {need?.kind === 'questions' && need.assumptions.length > 0 && (
+        <>
+          <h2 className="label soft">What it would assume</h2>
+          {need.assumptions.map((assumption, index) => (
+            <p key={index} className="notice">
+              <Inline>{assumption}</Inline>
+            </p>
+          ))}
+        </>
+      )}
+    </div>
+  )
+}
+
+/** The first one is the usual choice. */
+function choicesFor(
+  need: Need | null,
+  text: string,
+  { run }: Controls,
+  decide: (decision?: Decision) => void,
+): Choice[] {
+  const offer = (label: string, decision?: Decision): Choice => ({ label, choose: () => decide(decision) })
+  const answer = offer('Answer and continue', { kind: 'answer', text })
+  switch (need?.kind) {
+    case 'questions':
+      return [answer, offer('Go on with its assumptions', { kind: 'force' })]
+    case 'blocked':
+      return [answer, offer('Try again')]
+    case 'rework':
+      return [
+        ...REWORK_MENU.map((entry) => ({
+          ...entry,
+          ...offer(entry.label, { kind: 'rework', action: entry.action, note: text }),
+        })),
+        {
+          ...offer('Review it again', { kind: 'review-again' }),
+          hint: 'After you have changed the code, the plan or the setup',
+        },
+      ]
+    case 'approval':
+      return [
+        offer('Approve and continue', { kind: 'approve' }),
+        need.canDecline ? offer('Decline', { kind: 'decline' }) : offer('Check again'),
+      ]
+    case 'trust': {
+      const trust = (): Promise<void> => ask('repository.trust', { digest: need.request.digest }).then(() => decide())
+      return [{ label: 'Trust and continue', choose: () => run(trust) }, offer('Check again')]
+    }
+    default:
+      return [offer(need ? 'Continue' : 'Try again')]
+  }
+}
+
+function Particulars({ need }: { need: Need }): ReactNode {
+  switch (need.kind) {
+    case 'questions':
+      return (
+        <ol className="questions">
+          {need.questions.map((question, index) => (
+            <li key={index}>
+              <Inline>{question}</Inline>
+            </li>
+          ))}
+        </ol>
+      )
+    case 'rework':
+      return <h2 className="label soft">What next</h2>
+    case 'approval':
+      return need.items.map(({ key, label }) => (
+        <pre key={key} className="output">
+          {label}
+        </pre>
+      ))
+    case 'trust':
+      return <TrustTerms request={need.request} />
+    default:
+      return null
+  }
+}

@@ -13,7 +13,8 @@ export default defineConfig({
         input: {
           desktop: 'main/desktop/index.ts',
           cli: 'main/cli/index.ts',
-          runner: 'main/workers/runner.ts',
+          host: 'main/host/index.ts',
+          runner: 'main/host/runner.ts',
           'demo-agent': 'main/demo/agent.ts',
         },
         // Optional native helpers of `ws`, which works without them.

@@ -1,19 +1,25 @@
 import { z } from 'zod'
 import { Card, ChangeDetail, Decision, PersonText } from './change'
+import { LIMITS } from './limits'
 import { Check, RepositoryInfo, WindowState } from './repository'
 import { BranchReview } from './review'
 import { LANES, STAGES } from './stages'
+import { TerminalPiece, Workforce } from './workers'
 
 const Nothing = z.object({})
 const Name = z.string().min(1, 'A name is needed, and the one given is empty.').max(1024)
 const OneChange = z.object({ change: Name })
+/** Jobs are numbered from 1. With no number, the last is meant. */
+const OneJob = OneChange.extend({ job: z.int().positive().optional() })
 const Started = z.object({ card: Card, until: z.enum(STAGES), started: z.boolean() })
 
 /** Calls that the owner of a repository answers. */
 export const repositoryCalls = {
   'repository.get': { input: Nothing, output: RepositoryInfo },
   'repository.trust': { input: z.object({ digest: z.string() }), output: RepositoryInfo },
-  'repository.doctor': { input: Nothing, output: z.array(Check) },
+  /** Goes on with the changes that an earlier Slipway was running, or waiting to run, when it ended. */
+  'repository.resume': { input: Nothing, output: z.null() },
+  'repository.doctor': { input: z.object({ probe: z.boolean().default(false) }), output: z.array(Check) },
   'changes.list': { input: Nothing, output: z.array(Card) },
   'change.get': { input: OneChange, output: ChangeDetail },
   'change.start': {
@@ -42,11 +48,19 @@ export const repositoryCalls = {
   'branch.reviews': { input: Nothing, output: z.array(BranchReview) },
   'branch.running': { input: Nothing, output: z.array(z.object({ id: z.string(), branch: z.string() })) },
   // A `work` is a change's name or a branch review's id.
-  'work.stop': { input: z.object({ work: Name }), output: z.null() },
-  'terminal.open': {
-    input: z.object({ work: Name }),
-    output: z.object({ screen: z.string(), sequence: z.int() }),
+  /** With no `work`, everything. Answers once no process of it is left. */
+  'work.stop': { input: z.object({ work: Name.optional() }), output: z.array(z.string()) },
+  'workers.list': { input: Nothing, output: Workforce },
+  'workers.unpause': { input: Nothing, output: z.null() },
+  'change.takeOver': { input: OneJob, output: Card },
+  'change.handBack': { input: OneChange, output: z.null() },
+  'change.shell': { input: OneChange, output: z.object({ work: z.string() }) },
+  'job.transcript': { input: OneJob, output: z.string() },
+  'terminal.read': {
+    input: z.object({ work: Name, cursor: Name.nullable().default(null), lacksScrollback: z.boolean().default(false) }),
+    output: TerminalPiece,
   },
+  'terminal.type': { input: z.object({ work: Name, data: z.string().max(LIMITS.textChars) }), output: z.null() },
   'terminal.resize': {
     input: z.object({ work: Name, columns: z.int().min(20).max(500), rows: z.int().min(3).max(200) }),
     output: z.null(),

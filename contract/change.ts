@@ -3,6 +3,7 @@ import { LIMITS } from './limits'
 import { Need } from './need'
 import { Review } from './review'
 import { CHANGE_TYPES, REPAIR_ACTIONS, STAGES, STATES } from './stages'
+import { WORKER_STATES } from './workers'
 
 const Tally = z.object({ done: z.int(), total: z.int() })
 export type Tally = z.infer<typeof Tally>
@@ -28,12 +29,16 @@ export const ChangeSummary = z.object({
   problem: z.string().nullable(),
   need: Need.nullable(),
   running: z.boolean(),
+  /** Why a change that is running has no worker just now: a usage limit, an overload or the queue. */
+  waiting: z.string().nullable(),
+  costUsd: z.number(),
+  tokens: z.number(),
   notices: z.array(z.string()),
   compareUrl: z.string().nullable(),
 })
 export type ChangeSummary = z.infer<typeof ChangeSummary>
 
-export const Activity = z.object({ text: z.string(), worker: z.string(), since: z.string() })
+export const Activity = z.object({ text: z.string(), worker: z.string(), since: z.string(), isPerson: z.boolean() })
 export type Activity = z.infer<typeof Activity>
 
 export const Card = ChangeSummary.extend({
@@ -43,7 +48,6 @@ export const Card = ChangeSummary.extend({
   repairs: z.object({ used: z.int(), limit: z.int() }),
   findings: z.object({ mustFix: z.int(), shouldFix: z.int() }),
   commentsToFix: z.int(),
-  costUsd: z.number(),
   /** The local branch that the card offers to merge into, where there is no GitHub. */
   mergeInto: z.string().nullable(),
   createdAt: z.string().nullable(),
@@ -54,6 +58,12 @@ export type Card = z.infer<typeof Card>
 export const JobSummary = z.object({
   name: z.string(),
   agent: z.string(),
+  model: z.string().nullable().default(null),
+  effort: z.string().nullable().default(null),
+  /** Which settings chose the agent and the model. */
+  why: z.string().default(''),
+  state: z.enum(WORKER_STATES).default('done'),
+  tokens: z.number().default(0),
   startedAt: z.string(),
   seconds: z.number(),
   costUsd: z.number(),

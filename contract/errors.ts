@@ -14,6 +14,14 @@ export class UsageError extends Error {
   override readonly name = 'UsageError'
 }
 
+/** Why work is stopped when Slipway closes, as against a person stopping that work. */
+export class Quitting extends Error {
+  override readonly name = 'Quitting'
+  constructor() {
+    super('Slipway is closing.')
+  }
+}
+
 export class NeedsPerson extends Error {
   override readonly name = 'NeedsPerson'
   constructor(readonly need: Need) {

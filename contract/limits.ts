@@ -8,5 +8,6 @@ export const LIMITS = {
   requestBytes: MEGABYTE,
   logBytes: 20 * MEGABYTE,
   diffBytes: 20 * MEGABYTE,
+  scrollbackLines: 2000,
   diffLines: 100_000,
 } as const

@@ -3,6 +3,8 @@ import { z } from 'zod'
 export const TrustRequest = z.object({
   /** Names exactly these commands, so that a yes cannot cover ones that changed after they were shown. */
   digest: z.string(),
+  /** What a worker will be able to do. */
+  powers: z.string().default(''),
   commands: z.array(z.object({ setting: z.string(), command: z.string() })),
 })
 export type TrustRequest = z.infer<typeof TrustRequest>
@@ -19,6 +21,8 @@ export const Need = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('blocked'), message }),
   z.object({ kind: z.literal('rework'), message }),
   z.object({ kind: z.literal('approval'), message, items: z.array(ApprovalItem), canDecline: z.boolean() }),
+  /** The change is still running, and its worker seems to be asking something, or stuck. */
+  z.object({ kind: z.literal('worker'), message, screen: z.string() }),
   z.object({ kind: z.literal('attention'), message }),
 ])
 export type Need = z.infer<typeof Need>

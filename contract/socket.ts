@@ -23,6 +23,7 @@ interface Socket {
 
 export interface SocketTransport extends Transport {
   closed: Promise<SocketClosed>
+  isOpen(): boolean
 }
 
 /** Resolves once the socket is open, or to null if it never opens. */
@@ -55,7 +56,7 @@ export function speakOver(socket: Socket): Promise<SocketTransport | null> {
     })
 
   return new Promise((resolve) => {
-    socket.addEventListener('open', () => resolve({ send, listen: listeners.listen, closed }))
+    socket.addEventListener('open', () => resolve({ send, listen: listeners.listen, closed, isOpen: () => !ending }))
     socket.addEventListener('error', () => resolve(null))
   })
 }

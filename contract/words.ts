@@ -13,3 +13,16 @@ export function oneLine(text: string, mostChars = Infinity): string {
 
 /** Drops the control characters with which text could drive a terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '')
+
+export function amountOf(unit: 'minutes' | 'tokens' | 'usd', amount: number): string {
+  if (unit === 'usd') return `$${amount.toFixed(2)}`
+  if (unit === 'minutes') return count(Number(amount.toPrecision(3)), 'minute')
+  return amount < 10_000 ? count(Math.round(amount), 'token') : `${Math.round(amount / 1000)}k tokens`
+}
+
+/** In this machine's time zone, with the day if that is not today. */
+export function clockTime(at: number): string {
+  const isToday = new Date(at).toDateString() === new Date().toDateString()
+  const day = isToday ? {} : ({ weekday: 'short', day: 'numeric', month: 'short' } as const)
+  return new Date(at).toLocaleString('en-GB', { ...day, hour: '2-digit', minute: '2-digit' })
+}

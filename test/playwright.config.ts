@@ -1,6 +1,14 @@
 import { defineConfig } from '@playwright/test'
 import which from 'which'
 
+const inChromium = {
+  viewport: { width: 1440, height: 900 },
+  launchOptions: {
+    executablePath:
+      which.sync('chromium', { nothrow: true }) ?? which.sync('google-chrome', { nothrow: true }) ?? undefined,
+  },
+}
+
 export default defineConfig({
   outputDir: '../test-results',
   timeout: 180_000,
@@ -10,16 +18,11 @@ export default defineConfig({
   projects: [
     {
       name: 'browser',
-      testMatch: 'ui/browser.spec.ts',
-      use: {
-        viewport: { width: 1440, height: 900 },
-        launchOptions: {
-          executablePath:
-            which.sync('chromium', { nothrow: true }) ?? which.sync('google-chrome', { nothrow: true }) ?? undefined,
-        },
-      },
+      testMatch: 'ui/{browser,panes}.spec.ts',
+      use: inChromium,
     },
     { name: 'electron', testMatch: 'ui/{electron,busy-board}.spec.ts' },
+    { name: 'bench', testMatch: 'bench/*.bench.ts', use: inChromium },
     { name: 'real-agent', testMatch: 'real-agent/*.spec.ts' },
   ],
 })

@@ -22,7 +22,7 @@ export class Board {
     private readonly repository: Repository,
     private readonly emit: (event: EngineEvent) => void,
   ) {
-    this.workshop = new Workshop(emit, (work) => this.refresh(work))
+    this.workshop = new Workshop(repository, emit, (work) => this.refresh(work))
   }
 
   async cards(): Promise<Card[]> {
@@ -52,9 +52,13 @@ export class Board {
     })
   }
 
+  refreshAll(): void {
+    this.soon('', () => this.emit({ type: 'stale' }))
+  }
+
   async close(): Promise<void> {
     for (const timer of this.timers.values()) clearTimeout(timer)
-    await this.watcher?.close()
+    await Promise.all([this.watcher?.close(), this.workshop.crew.host.close()])
   }
 
   private watchCheckout(): FSWatcher {
@@ -75,7 +79,7 @@ export class Board {
       watch(root, { ignoreInitial: true, depth: CHECKOUT_DEPTH, ignored, followSymlinks: false })
         .on('all', (_event, path) => {
           if (isChangeFolder(dirname(path))) this.refresh(basename(dirname(path)))
-          else this.soon('', () => this.emit({ type: 'stale' }))
+          else this.refreshAll()
         })
         // Out of watches, edits by hand show at the next read. What Slipway does itself shows regardless.
         .on('error', () => undefined)

@@ -12,9 +12,11 @@ import { labelOf, readPlan, tally } from '../changes/plan'
 import { readStatus } from '../changes/status'
 import { displayStage, openStage } from '../changes/transitions'
 import type { Repository } from '../git/repository'
+import { hasEnded } from '../host/ending-file'
 import { FEEDBACK_POLICY } from '../pipeline/repair-loop'
 import { commentsToFix } from '../pipeline/stages/rework'
 import { repairLimit } from '../settings/project-rules'
+import { livingAddress } from '../store/address'
 import { type ChangeRecord, openChangeRecord } from '../store/change-record'
 import { livingOwner } from './owner-record'
 
@@ -45,7 +47,11 @@ export function readDetail(repository: Repository, listed: ChangeEntry): ChangeD
     const { type, progress, confidence, counts, prs, createdAt, updatedAt } = readStatus(entry.folder, entry.archived)
     const plan = readPlan(entry.folder)
     const stage = displayStage(progress)
-    const need = entry.archived ? null : currentNeed(progress, record)
+    const need = entry.archived
+      ? null
+      : record?.alert && card.running
+        ? { kind: 'worker' as const, ...record.alert }
+        : currentNeed(progress, record)
     detail.tasks = plan?.tasks.map((task) => ({ text: labelOf(task), done: task.done })) ?? []
     Object.assign(card, { type, progress, confidence, prs, createdAt, updatedAt, stage, need } satisfies Partial<Card>)
     Object.assign(card, {
@@ -57,7 +63,7 @@ export function readDetail(repository: Repository, listed: ChangeEntry): ChangeD
       acceptance: plan?.acceptance.length
         ? tally(plan.acceptance)
         : { done: counts.accepted, total: counts.acceptance },
-      finished: card.finished || !openStage(progress),
+      finished: card.finished || (!openStage(progress) && !record?.takenOver),
     } satisfies Partial<Card>)
   } catch (error) {
     card.problem = messageOf(error)
@@ -86,6 +92,8 @@ function blankCard({ name, archived, worktree, branch }: ChangeEntry): Card {
     problem: null,
     need: null,
     running: false,
+    waiting: null,
+    tokens: 0,
     notices: [],
     compareUrl: null,
     finished: archived,
@@ -111,7 +119,9 @@ function recordFields(repository: Repository, record: ChangeRecord): Partial<Car
     notices,
     compareUrl,
     ...(sentence && { title: oneLine(sentence, TITLE_CHARS) }),
-    running: record.runningIn !== null && record.runningIn === livingOwner(repository)?.pid,
+    running: isRunning(repository, record),
+    waiting: record.waiting,
+    tokens: record.jobs.reduce((sum, { tokens }) => sum + tokens, 0),
     finished: record.merged,
     repairs: record.feedback
       ? { used: repairs.feedback.length, limit: FEEDBACK_POLICY.repairs }
@@ -121,6 +131,12 @@ function recordFields(repository: Repository, record: ChangeRecord): Partial<Car
     costUsd: record.jobs.reduce((sum, { costUsd }) => sum + costUsd, 0),
     mergeInto: record.shipped === 'local' && !record.merged ? record.defaultBranch : null,
   }
+}
+
+/** A worker goes on in the terminal host after its Slipway has died. */
+function isRunning(repository: Repository, { runningIn, openJob }: ChangeRecord): boolean {
+  if (runningIn !== null && runningIn === livingOwner(repository)?.pid) return true
+  return openJob !== null && livingAddress(repository.places.host) !== null && !hasEnded(openJob.folder)
 }
 
 /** The files have the last word: a need that they have moved past is no longer one. */

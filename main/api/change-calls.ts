@@ -11,12 +11,13 @@ import type { Repository } from '../git/repository'
 import type { ChangeRun } from '../pipeline/change-run'
 import { checkDecision, recordDecision, reopensFinished } from '../pipeline/decisions'
 import { drive } from '../pipeline/drive'
-import { createChange, openChange, type Opener } from '../pipeline/open-change'
+import { createChange, openChange } from '../pipeline/open-change'
 import { checkShipping, reachesShip } from '../pipeline/preflight'
 import { readSettings } from '../settings/settings'
 import { requireTrust } from '../settings/trust'
 import { openChangeRecord } from '../store/change-record'
 import { agentFor, ROLES } from '../workers/routing'
+import type { Opener } from '../workers/workbench'
 import type { Board } from './board'
 
 type Started = Output<'change.start'>
@@ -38,7 +39,7 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
   function launch(name: string, open: (opener: Opener) => Promise<Launch>): Promise<Started> {
     return new Promise((resolve, reject) => {
       const work = workshop.run(name, async (pane, signal) => {
-        const { run, until, preflight } = await open({ repository, pane, signal })
+        const { run, until, preflight } = await open({ repository, crew: workshop.crew, pane, signal })
         const driving = drive(run, until, preflight)
         resolve({ card: cardOf(entryOf(run)), until, started: true })
         await driving
@@ -49,7 +50,7 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
 
   return {
     async 'change.start'({ sentence, until, lane, force }) {
-      const settings = readSettings(repository.root)
+      const settings = readSettings(repository)
       for (const role of ROLES) agentFor(settings, role, repository.env)
       requireTrust(repository, settings)
       const base = await freshBase(repository)
@@ -72,7 +73,8 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
       const untilFor = (standing: Card): Stage => resolveUntil(standing, asked, record?.target, decision)
       if (workshop.isRunning(entry.name) && !decision) return { card, until: untilFor(card), started: true }
       if (decision) checkDecision(card, decision)
-      const hasLooseEnds = reopensFinished(decision) || record?.recordsOwed || record?.openJob
+      const hasLooseEnds =
+        reopensFinished(decision) || record?.recordsOwed || record?.openJob || record?.wanted || record?.takenOver
       if (isSettled(card.progress[untilFor(card)]) && !hasLooseEnds)
         return { card, until: untilFor(card), started: false }
 

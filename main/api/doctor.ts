@@ -1,6 +1,3 @@
-import { execFile } from 'node:child_process'
-import { homedir } from 'node:os'
-import { promisify } from 'node:util'
 import { messageOf } from '../../contract/errors'
 import type { Check } from '../../contract/repository'
 import { Git } from '../git/git'
@@ -9,18 +6,13 @@ import { Repository } from '../git/repository'
 import { gitIdentity } from '../git/settings'
 import { reachGitHub } from '../github/client'
 import { HOW_TO_SET_TOKEN } from '../github/connection'
-import { commandOf, DEFAULT_SETTINGS, readSettings, type Settings, SETTINGS_FILE } from '../settings/settings'
+import { DEFAULT_SETTINGS, readSettings, type Settings, SETTINGS_FILE } from '../settings/settings'
 import { pendingTrust } from '../settings/trust'
-import { findClaude, HOW_TO_LOG_IN } from '../workers/agents/claude'
-import { workerEnvironment } from '../workers/environment'
-import { namesMissingScript } from '../workers/missing-program'
-import { agentFor, agentLabel, providerOf, type Role, ROLES } from '../workers/routing'
+import { BUBBLEWRAP, findBubblewrap } from '../workers/launcher'
+import { agentChecks, describeRoles, type Result } from './agent-checks'
 import { ownedElsewhere } from './owner-record'
 
 const OLDEST_GIT = { major: 2, minor: 31 }
-const LOGIN_CHECK_MS = 15_000
-
-type Result = string | { warning: string }
 
 async function check(name: string, look: () => Result | Promise<Result>): Promise<Check> {
   try {
@@ -33,8 +25,8 @@ async function check(name: string, look: () => Result | Promise<Result>): Promis
   }
 }
 
-/** Says what a run would find. It writes nothing, runs no command of the repository's, and asks no model. */
-export async function examine(path: string, env: NodeJS.ProcessEnv): Promise<Check[]> {
+/** Says what a run would find. It writes nothing, runs no command of the repository's, and asks no model unless told to. */
+export async function examine(path: string, env: NodeJS.ProcessEnv, probe = false): Promise<Check[]> {
   const found: { repository?: Repository; settings?: Settings } = {}
   const checks = [
     await check('git', () => gitVersion(env)),
@@ -44,7 +36,7 @@ export async function examine(path: string, env: NodeJS.ProcessEnv): Promise<Che
   if (repository) {
     checks.push(
       await check('Settings', () => {
-        const { verify } = (found.settings = readSettings(repository.root)).slipway
+        const { verify } = (found.settings = readSettings(repository)).slipway
         return verify.length > 0
           ? `verify runs ${verify.join(', ')}`
           : { warning: `No tests run before a review. Set slipway.verify in ${SETTINGS_FILE}.` }
@@ -53,10 +45,12 @@ export async function examine(path: string, env: NodeJS.ProcessEnv): Promise<Che
   }
 
   const settings = found.settings ?? DEFAULT_SETTINGS
-  const labels = new Map(ROLES.map((role) => [agentLabel(settings, role), role]))
-  const agents = [...labels].map(([label, role]) =>
-    check(label, () => examineAgent(settings, role, repository?.root ?? path, env)),
-  )
+  const around = { settings, root: repository?.root ?? path, env, probe }
+  const agents = [
+    ...agentChecks(around).map(([name, look]) => check(name, look)),
+    check('Roles', () => describeRoles(settings)),
+  ]
+  if (settings.slipway.launcher === BUBBLEWRAP) agents.push(check('Launcher', () => findBubblewrap(env)))
   return [...checks, ...(await Promise.all([...agents, ...(repository ? repositoryChecks(repository, settings) : [])]))]
 }
 
@@ -90,24 +84,4 @@ async function gitVersion(env: NodeJS.ProcessEnv): Promise<Result> {
   const [major = 0, minor = 0] = (/(\d+)\.(\d+)/.exec(version) ?? []).slice(1).map(Number)
   if (major > OLDEST_GIT.major || (major === OLDEST_GIT.major && minor >= OLDEST_GIT.minor)) return version
   throw new Error(`${version} is too old. Install ${OLDEST_GIT.major}.${OLDEST_GIT.minor} or later.`)
-}
-
-async function examineAgent(settings: Settings, role: Role, root: string, env: NodeJS.ProcessEnv): Promise<Result> {
-  agentFor(settings, role, env)
-  const command = commandOf(settings, providerOf(settings, role))
-  if (command && namesMissingScript(command, root))
-    throw new Error(`${command} does not exist. Correct its headless_command.`)
-  if (command) return `runs ${command}`
-
-  const executable = findClaude(env)
-  // Outside the repository, whose own settings for the CLI may not be trusted yet. It exits 1 when logged out.
-  const options = { env: workerEnvironment(env), cwd: env.HOME ?? homedir(), timeout: LOGIN_CHECK_MS }
-  const { stdout = '' } = await promisify(execFile)(executable, ['auth', 'status', '--json'], options).catch(
-    (error: { stdout?: string }) => error,
-  )
-  const loggedIn = /"loggedIn":\s*(true|false)/.exec(stdout)?.[1]
-  if (loggedIn === 'false') throw new Error(`Not logged in. ${HOW_TO_LOG_IN}`)
-  return loggedIn
-    ? `signed in, at ${executable}`
-    : { warning: `It is at ${executable}, and did not say whether it is logged in.` }
 }

@@ -7,11 +7,13 @@ import type { Repository } from '../git/repository'
 import { type BranchRequest, pastBranchReviews, reviewBranch } from '../review/branch'
 import { readSettings } from '../settings/settings'
 import { grantTrust, pendingTrust } from '../settings/trust'
-import { agentLabel } from '../workers/routing'
+import { wantedChanges } from '../store/change-record'
+import { labelOf, routeOf } from '../workers/routing'
 import { Board } from './board'
 import { changeHandlers } from './change-calls'
 import { dispatch } from './dispatch'
 import { examine } from './doctor'
+import { workerHandlers } from './worker-calls'
 
 /** Answers every call about one repository. Only the repository's owner has one. */
 export class Engine implements Transport {
@@ -27,27 +29,22 @@ export class Engine implements Transport {
     private readonly isDemo: boolean,
   ) {
     const board = (this.board = new Board(repository, this.listeners.emit))
-    const { workshop } = board
     this.handlers = {
       ...changeHandlers(repository, board),
+      ...workerHandlers(repository, board),
+      'repository.resume': () => this.resume(),
       'repository.get': () => this.describe(),
       'repository.trust': ({ digest }) => {
-        grantTrust(repository, readSettings(repository.root), digest)
+        grantTrust(repository, readSettings(repository), digest)
         this.listeners.emit({ type: 'stale' })
         return this.describe()
       },
-      'repository.doctor': () => examine(repository.root, repository.env),
+      'repository.doctor': ({ probe }) => examine(repository.root, repository.env, probe),
       'changes.list': () => board.cards(),
       'change.get': async ({ change }) => board.detail(await board.find(change)),
       'branch.review': (request) => this.review(request),
       'branch.running': () => [...this.reviewing],
       'branch.reviews': () => pastBranchReviews(repository),
-      'work.stop': ({ work }) => workshop.stop(work).then(() => null),
-      'terminal.open': ({ work }) => workshop.paneOf(work)?.terminal.open() ?? { screen: '', sequence: 0 },
-      'terminal.resize': ({ work, columns, rows }) => {
-        workshop.paneOf(work)?.terminal.resize(columns, rows)
-        return null
-      },
     }
   }
 
@@ -61,7 +58,8 @@ export class Engine implements Transport {
 
   send(name: string, input: unknown): Promise<Reply> {
     const reply = dispatch(this.handlers, name, input).finally(() => this.answering.delete(reply))
-    this.answering.add(reply)
+    // A viewer is always waiting for output, and can as well ask the next owner.
+    if (name !== 'terminal.read') this.answering.add(reply)
     return reply
   }
 
@@ -78,9 +76,15 @@ export class Engine implements Transport {
     return this.board.close()
   }
 
+  private async resume(): Promise<null> {
+    const wanted = wantedChanges(this.repository.places).filter(({ name }) => !this.board.workshop.isRunning(name))
+    await Promise.all(wanted.map(({ name, until }) => this.send('change.continue', { change: name, until })))
+    return null
+  }
+
   private async review(request: BranchRequest): Promise<BranchReview> {
     const review = this.board.workshop.run(request.id, (pane, signal) =>
-      reviewBranch(this.repository, request, pane, signal),
+      reviewBranch({ repository: this.repository, crew: this.board.workshop.crew, pane, signal }, request),
     )
     this.reviewing.add(request)
     this.listeners.emit({ type: 'stale' })
@@ -101,10 +105,10 @@ export class Engine implements Transport {
       demo: this.isDemo,
     }
     try {
-      const settings = readSettings(repository.root)
+      const settings = readSettings(repository)
       return {
         ...known,
-        agent: agentLabel(settings, 'doing'),
+        agent: labelOf(routeOf(settings, 'doing').provider),
         trust: pendingTrust(repository, settings),
         settingsProblem: null,
       }

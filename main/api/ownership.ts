@@ -1,15 +1,11 @@
 import { mkdirSync, rmSync } from 'node:fs'
 import { lock } from 'proper-lockfile'
-import WebSocket from 'ws'
-import { type SocketTransport, speakOver } from '../../contract/socket'
 import type { Transport } from '../../contract/transport'
 import type { Repository } from '../git/repository'
-import { RecordFile } from '../store/record-file'
+import { announceAddress } from '../store/address'
+import { dial } from '../web/dial'
 import { startServer } from '../web/server'
 import { Engine } from './engine'
-import { livingOwner } from './owner-record'
-
-const HANDSHAKE_MS = 10_000
 
 /** The way to a repository's engine, which is in this process or in another. */
 export interface Link extends Transport {
@@ -39,26 +35,15 @@ export async function linkTo(repository: Repository, isDemo: boolean): Promise<L
   }
 }
 
-async function joinOwner(repository: Repository): Promise<Link | null> {
-  const owner = livingOwner(repository)
-  if (!owner) return null
-  const socket = new WebSocket(owner.socketUrl, { handshakeTimeout: HANDSHAKE_MS })
-  let isSilent = false
-  socket.on('error', ({ message }) => (isSilent = message.includes('timed out')))
-  const transport: SocketTransport | null = await speakOver(socket)
-  if (isSilent)
-    throw new Error(
-      `Another Slipway (process ${owner.pid}) owns this repository, and does not answer. Resume it or end it, then try again.`,
-    )
-  // A refusal means that the process id now belongs to some other program.
-  if (!transport) return null
-  return { ...transport, engine: null, lost: transport.closed, close: () => Promise.resolve(socket.close()) }
+async function joinOwner({ places }: Repository): Promise<Link | null> {
+  const line = await dial(places.owner, 'The Slipway that has this repository')
+  return line && { ...line, engine: null, lost: line.closed, close: () => Promise.resolve(line.hangUp()) }
 }
 
 async function becomeOwner(repository: Repository, isDemo: boolean): Promise<Link> {
   const engine = new Engine(repository, isDemo)
   const server = await startServer(engine, { port: 0, servesPages: false })
-  RecordFile.create(repository.places.owner, { version: 1, pid: process.pid, socketUrl: server.socketUrl })
+  announceAddress(repository.places.owner, server.socketUrl)
   return {
     engine,
     send: (name, input) => engine.send(name, input),

@@ -5,7 +5,7 @@ import type { Repository } from '../git/repository'
 import { type Link, linkTo } from './ownership'
 
 const OWNER_DIED =
-  'The Slipway process that was doing this has ended. Nothing is lost: continue the change to resume it.'
+  'The Slipway process that was doing this has ended. Nothing is lost: its worker goes on, and continuing the change rejoins it.'
 
 /** A lasting connection to one repository, whichever process owns it from moment to moment. */
 export class Session implements Transport {
@@ -13,6 +13,7 @@ export class Session implements Transport {
   private linking: Promise<Link> | null = null
   private link: Link | null = null
   private closing: Promise<void> | null = null
+  private onLinked: (() => void) | null = null
   readonly listen = this.listeners.listen
 
   constructor(
@@ -36,6 +37,12 @@ export class Session implements Transport {
     }
   }
 
+  whenLinked(task: () => void): () => void {
+    this.onLinked = task
+    if (this.link) task()
+    return () => (this.onLinked = null)
+  }
+
   async stopEverythingHere(): Promise<void> {
     await this.link?.engine?.stopEverything()
   }
@@ -57,6 +64,7 @@ export class Session implements Transport {
           this.linking = this.link = null
           this.listeners.emit({ type: 'stale' })
         })
+        this.onLinked?.()
         return (this.link = link)
       },
       (error: unknown) => {

@@ -70,9 +70,12 @@ export class WindowSession implements Transport {
 
   private show(session: Session, afterwards?: () => Promise<void>): Promise<WindowState> {
     this.current?.leave()
-    const stopListening = session.listen(this.listeners.emit)
+    const stopRelaying = session.listen(this.listeners.emit)
+    // Now, and whenever the owner goes away under the window.
+    const stopResuming = session.whenLinked(() => void session.send('repository.resume', {}))
     const leave = (): void => {
-      stopListening()
+      stopRelaying()
+      stopResuming()
       void session
         .close()
         .then(afterwards)

@@ -1,24 +1,31 @@
-import { UsageError } from '../../contract/errors'
+import { Quitting, UsageError } from '../../contract/errors'
 import type { EngineEvent } from '../../contract/events'
+import type { Repository } from '../git/repository'
+import { HostLink } from '../host/link'
+import { keepAwake } from '../workers/awake'
+import { Crew } from '../workers/crew'
 import { Pane } from '../workers/pane'
 
-const IDLE_PANES_KEPT = 20
-
 interface Running {
+  pane: Pane
   stopper: AbortController
   ended: Promise<void>
 }
 
-/** Keeps track of what is running, and of the panes that show it. */
+/** Keeps track of what is running, and keeps the machine awake for it. */
 export class Workshop {
+  readonly crew: Crew
   private readonly running = new Map<string, Running>()
-  private readonly panes = new Map<string, Pane>()
+  private letSleep: (() => void) | null = null
   private isShut = false
 
   constructor(
+    private readonly repository: Repository,
     private readonly emit: (event: EngineEvent) => void,
     private readonly refreshCard: (work: string) => void,
-  ) {}
+  ) {
+    this.crew = new Crew(new HostLink(repository.places.host))
+  }
 
   get works(): string[] {
     return [...this.running.keys()]
@@ -29,50 +36,46 @@ export class Workshop {
   }
 
   paneOf(work: string): Pane | undefined {
-    return this.panes.get(work)
+    return this.running.get(work)?.pane
   }
 
   /** Runs one task for a piece of work. There is never a second one beside it. */
   run<T>(work: string, task: (pane: Pane, signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.running.has(work)) throw new UsageError(`${work} is running. Wait for it, or stop it first.`)
-    const pane = this.bringForward(work)
+    const pane = new Pane(work, this.crew.host, this.emit, () => this.refreshCard(work))
     const stopper = new AbortController()
+    this.letSleep ??= keepAwake(this.repository.env)
     pane.show('Starting', 'Slipway')
-    const result = task(pane, stopper.signal).finally(() => {
-      this.running.delete(work)
-      pane.rest()
-    })
+    const result = task(pane, stopper.signal).finally(() => this.finish(work))
     const ignore = (): void => undefined
-    this.running.set(work, { stopper, ended: result.then(ignore, ignore) })
-    if (this.isShut) void this.stop(work)
+    this.running.set(work, { pane, stopper, ended: result.then(ignore, ignore) })
+    if (this.isShut) stopper.abort(new Quitting())
     return result
   }
 
-  /** Stops everything, and whatever was about to begin. */
+  /** Stops everything, shells included, and whatever was about to begin. */
   async shut(): Promise<void> {
     this.isShut = true
-    await Promise.all(this.works.map((work) => this.stop(work)))
+    await Promise.all(this.works.map((work) => this.stop(work, new Quitting())))
+    await this.crew.host.callIfThere('stop', {}).catch(() => undefined)
   }
 
   async ended(work: string): Promise<void> {
     await this.running.get(work)?.ended
   }
 
-  /** Resolves once the work's processes have ended. */
-  stop(work: string): Promise<void> {
-    this.running.get(work)?.stopper.abort(new Error('It was stopped.'))
+  /** Resolves once the work's processes have ended. Until then, its card says that it is stopping. */
+  stop(work: string, reason = new Error('It was stopped.')): Promise<void> {
+    this.paneOf(work)?.show('Stopping')
+    this.running.get(work)?.stopper.abort(reason)
     return this.ended(work)
   }
 
-  private bringForward(work: string): Pane {
-    const pane = this.panes.get(work) ?? new Pane(work, this.emit, () => this.refreshCard(work))
-    this.panes.delete(work)
-    const idle = [...this.panes].filter(([name]) => !this.running.has(name))
-    for (const [name, oldest] of idle.slice(0, -IDLE_PANES_KEPT)) {
-      oldest.terminal.dispose()
-      this.panes.delete(name)
-    }
-    this.panes.set(work, pane)
-    return pane
+  private finish(work: string): void {
+    this.running.delete(work)
+    this.refreshCard(work)
+    if (this.running.size > 0) return
+    this.letSleep?.()
+    this.letSleep = null
   }
 }

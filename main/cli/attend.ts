@@ -6,18 +6,27 @@ import { count } from '../../contract/words'
 import { ownedElsewhere } from '../api/owner-record'
 import { Session } from '../api/session'
 import { Repository } from '../git/repository'
+import { adoptLoginPath } from '../workers/login-path'
 import { describeTrust, type GlobalOptions, note } from './output'
 
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 const STILL_WORKING_MS = 30_000
 
+let pathAdopted: Promise<void> | undefined
+
+/** A person at a terminal already has their shell's PATH. A launcher or a scheduler does not. */
+export const findPrograms = async (): Promise<void> =>
+  void (process.stderr.isTTY || (await (pathAdopted ??= adoptLoginPath(process.env))))
+
 export async function withSession(
   options: GlobalOptions,
   task: (session: Session) => Promise<number>,
+  { isQuiet = false } = {},
 ): Promise<number> {
+  await findPrograms()
   const session = new Session(await Repository.open(options.repo ?? '.', process.env))
   const elsewhere = ownedElsewhere(session.repository)
-  if (elsewhere) note(elsewhere)
+  if (elsewhere && !isQuiet) note(elsewhere)
   try {
     return await task(session)
   } finally {

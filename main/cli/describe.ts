@@ -1,8 +1,8 @@
-import type { Card } from '../../contract/change'
+import type { Card, JobSummary } from '../../contract/change'
 import type { Need } from '../../contract/need'
 import { placeOf, type Review } from '../../contract/review'
 import { STAGES, type State } from '../../contract/stages'
-import { count, oneLine } from '../../contract/words'
+import { amountOf, count, oneLine } from '../../contract/words'
 import { faultsOf } from '../review/verdict'
 import { describeTrust } from './output'
 
@@ -16,7 +16,12 @@ export function describeChange(card: Card): string {
     ['Stages', !card.problem && STAGES.map((stage) => `${MARKS[card.progress[stage]]} ${stage}`).join('  ')],
     ['Confidence', card.confidence > 0 && card.confidence.toFixed(1)],
     ['Plan', tasks.total > 0 && `${tasks.done}/${tasks.total} tasks, ${acceptance.done}/${acceptance.total} accepted`],
-    ['Cost', card.costUsd > 0 && `$${card.costUsd.toFixed(2)}`],
+    [
+      'Spent',
+      [card.tokens > 0 && amountOf('tokens', card.tokens), card.costUsd > 0 && amountOf('usd', card.costUsd)]
+        .filter(Boolean)
+        .join(', '),
+    ],
     ['Worktree', card.worktree],
     ...card.prs.map((url): [string, string] => ['Pull request', url]),
   ]
@@ -35,7 +40,8 @@ export function describeChange(card: Card): string {
 function whatNext(card: Card): string[] {
   const resume = `slipway continue ${card.name} --until review-pr`
   if (card.problem) return [`\nProblem: ${card.problem}`]
-  if (card.running) return ['\nIt is running now.']
+  if (card.waiting) return [`\n${card.waiting}`]
+  if (card.running && !card.need) return ['\nIt is running now.']
   if (card.error) return [`\nFailed: ${card.error}`, `\nTo try again: ${resume}`]
   if (card.need) return [`\nNeeds you: ${card.need.message}`, ...choices(card.need, resume).map(indent)]
   if (card.compareUrl) {
@@ -73,6 +79,8 @@ function choices(need: Need, resume: string): string[] {
         `${resume} --approve`,
         ...(need.canDecline ? [`${resume} --decline`] : []),
       ]
+    case 'worker':
+      return [need.screen, '', '"slipway attach" joins its terminal, and "slipway stop" ends it.']
     case 'attention':
       return [resume]
   }
@@ -100,8 +108,9 @@ export function describeList(cards: Card[]): string {
   const standing = (card: Card): string => {
     if (card.problem) return 'damaged'
     if (card.archived) return 'archived'
-    if (card.running) return 'running'
     if (card.needs) return 'needs you'
+    if (card.waiting) return 'waiting'
+    if (card.running) return 'running'
     return card.error ? 'error' : card.finished ? 'finished' : 'paused'
   }
   return cards
@@ -109,4 +118,12 @@ export function describeList(cards: Card[]): string {
       [card.id.padEnd(4), card.stage.padEnd(9), standing(card).padEnd(9), oneLine(card.title, 70)].join('  '),
     )
     .join('\n')
+}
+
+export function describeJobs(jobs: JobSummary[]): string {
+  const lines = jobs.map(({ name, agent, model, effort, state, outcome, seconds, why }, index) => {
+    const ranOn = [agent, model, effort].filter(Boolean).join(', ')
+    return `${String(index + 1).padStart(3)}  ${name.padEnd(8)} ${state === 'done' ? outcome : state}, ${seconds}s, on ${ranOn}. ${why}`
+  })
+  return ['Jobs ("slipway log --job N" prints one)', ...lines].join('\n')
 }

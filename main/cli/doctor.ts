@@ -1,15 +1,16 @@
 import { EXIT_CODES } from '../../contract/errors'
 import { examine } from '../api/doctor'
-import { trustOnly } from './attend'
+import { findPrograms, trustOnly } from './attend'
 import { type GlobalOptions, print } from './output'
 
 const MARKS = { ok: '✓', warning: '!', failed: '✗' }
 const NAME_WIDTH = 16
 
-export async function doctor(_argument: string, options: GlobalOptions): Promise<number> {
+export async function doctor(_argument: string, options: GlobalOptions & { probe?: boolean }): Promise<number> {
+  await findPrograms()
   // Whatever keeps the trust from being given is among the things that the checks report.
   await trustOnly(options).catch(() => undefined)
-  const checks = await examine(options.repo ?? '.', process.env)
+  const checks = await examine(options.repo ?? '.', process.env, options.probe)
   const ok = checks.every(({ status }) => status !== 'failed')
   const lines = checks.map(
     ({ name, status, detail }) =>

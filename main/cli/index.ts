@@ -6,6 +6,7 @@ import { EXIT_CODES, UsageError } from '../../contract/errors'
 import { REPAIR_ACTIONS, STAGES } from '../../contract/stages'
 import type * as changes from './changes'
 import { reportFailure } from './output'
+import type * as workers from './workers'
 
 const untilOption = (description: string): Option => new Option('--until <stage>', description).choices(STAGES)
 const DECISIONS = ['answer', 'force', 'rework', 'reviewAgain', 'approve', 'decline', 'comments', 'openPr']
@@ -127,7 +128,10 @@ action(
 )
 
 action(
-  program.command('doctor').description('check git, the agent, the settings and GitHub'),
+  program
+    .command('doctor')
+    .description('check git, the agent, the settings and GitHub')
+    .option('--probe', 'also ask each model in use one short question, which costs a little'),
   async () => (await import('./doctor')).doctor,
 )
 
@@ -145,6 +149,46 @@ action(
     .description('watch a scripted change fail its review, get repaired and ship')
     .option('--window', 'watch it in the app'),
   async () => (await import('./demo')).demo,
+)
+
+const fromWorkers =
+  <Name extends keyof typeof workers>(name: Name) =>
+  async () =>
+    (await import('./workers'))[name]
+const jobOption = (): Option =>
+  new Option('--job <number>', 'which job, counted from 1 (default: the last)').argParser(Number)
+
+action(
+  program
+    .command('workers')
+    .description('list what is running, queued or paused')
+    .option('--unpause', 'try a provider again before its usage limit resets'),
+  fromWorkers('workers'),
+)
+action(
+  program
+    .command('stop')
+    .description("end a change's worker, and every process that it started")
+    .argument('[change]')
+    .option('--all', 'every worker and shell'),
+  fromWorkers('stop'),
+)
+action(
+  program
+    .command('attach')
+    .description("join a running worker's terminal; Ctrl-] leaves")
+    .argument('<change>')
+    .option('--take-over', "open a job's conversation yourself; leaving hands the change back")
+    .addOption(jobOption()),
+  fromWorkers('attach'),
+)
+action(
+  program.command('log').description('print what a finished job said').argument('<change>').addOption(jobOption()),
+  fromWorkers('log'),
+)
+action(
+  program.command('shell').description("open a shell in a change's worktree").argument('<change>'),
+  fromWorkers('shell'),
 )
 
 // Last, since commands inherit it. A mistyped command then reaches the root's action, which can say so.

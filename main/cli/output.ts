@@ -15,9 +15,9 @@ export function print(json: boolean | undefined, value: unknown, describe: () =>
   process.stdout.write(`${json ? JSON.stringify(value, null, 2) : printable(describe())}\n`)
 }
 
-export function describeTrust({ commands }: TrustRequest): string {
+export function describeTrust({ commands, powers }: TrustRequest): string {
   return [
-    'Agents will edit files and run commands as you, and will load the hooks and MCP servers of this repository.',
+    powers,
     ...(commands.length > 0 ? ['Its settings have Slipway use:'] : []),
     ...commands.map(({ setting, command }) => `  ${setting}: ${JSON.stringify(command)}`),
   ].join('\n')

@@ -4,7 +4,7 @@ import { EXIT_CODES } from '../../contract/errors'
 import { readCard, readDetail } from '../api/cards'
 import { findChange, listChanges } from '../changes/catalog'
 import { Repository } from '../git/repository'
-import { describeChange, describeList, describeReview } from './describe'
+import { describeChange, describeJobs, describeList, describeReview } from './describe'
 import { type GlobalOptions, print } from './output'
 
 export async function list(
@@ -26,9 +26,13 @@ export async function list(
 
 export async function show(change: string, options: GlobalOptions): Promise<number> {
   const repository = await openRepository(options)
-  const { card, reviews } = readDetail(repository, await findChange(repository, change))
+  const { card, reviews, jobs } = readDetail(repository, await findChange(repository, change))
   print(options.json, ChangeSummary.parse(card), () =>
-    [describeChange(card), ...reviews.slice(-1).map(describeReview)].join('\n\n'),
+    [
+      describeChange(card),
+      ...(jobs.length > 0 ? [describeJobs(jobs)] : []),
+      ...reviews.slice(-1).map(describeReview),
+    ].join('\n\n'),
   )
   return EXIT_CODES.done
 }

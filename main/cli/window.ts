@@ -6,7 +6,7 @@ import { EXIT_CODES, UsageError } from '../../contract/errors'
 import { WindowSession } from '../api/window-session'
 import { Repository } from '../git/repository'
 import { startServer } from '../web/server'
-import { STOP_SIGNALS, trustOnly } from './attend'
+import { findPrograms, STOP_SIGNALS, trustOnly } from './attend'
 import { type GlobalOptions, note, print } from './output'
 
 interface Opening {
@@ -32,6 +32,7 @@ export async function serve(_argument: string, options: GlobalOptions & { port?:
 
 /** A folder that was named must open. The current one may be anything, and the window then offers a choice. */
 async function openingFor(options: GlobalOptions): Promise<Opening> {
+  await findPrograms()
   if (options.repo) await Repository.open(options.repo, process.env)
   await trustOnly(options)
   return { path: resolve(options.repo ?? '.') }

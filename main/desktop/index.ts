@@ -1,10 +1,21 @@
-import { app, BrowserWindow, dialog, ipcMain, nativeTheme, session as browserSession, shell } from 'electron'
+import {
+  app,
+  BrowserWindow,
+  dialog,
+  ipcMain,
+  nativeTheme,
+  powerSaveBlocker,
+  session as browserSession,
+  shell,
+} from 'electron'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { IPC_CHANNELS } from '../../contract/transport'
 import { count } from '../../contract/words'
 import { WindowSession } from '../api/window-session'
 import { rendererFolder, slipwayHome } from '../store/places'
+import { useSleepBlocker } from '../workers/awake'
+import { adoptLoginPath } from '../workers/login-path'
 
 const { values: flags } = parseArgs({
   args: process.argv.slice(1),
@@ -70,6 +81,10 @@ function mayStopWork(window: BrowserWindow): boolean {
   return choice === 1
 }
 
+useSleepBlocker(() => {
+  const id = powerSaveBlocker.start('prevent-app-suspension')
+  return () => void powerSaveBlocker.stop(id)
+})
 app.setPath('userData', join(slipwayHome(process.env), 'window'))
 app.on('window-all-closed', () => app.quit())
 app.on('before-quit', (event) => {
@@ -83,10 +98,14 @@ app.on('before-quit', (event) => {
 })
 
 void app.whenReady().then(async () => {
-  browserSession.defaultSession.setPermissionRequestHandler((_contents, _permission, respond) => respond(false))
-  const ready = session.begin({
-    path: typeof flags.repo === 'string' ? flags.repo : undefined,
-    demo: flags.demo === true,
-  })
+  browserSession.defaultSession.setPermissionRequestHandler((_contents, permission, respond) =>
+    respond(permission === 'clipboard-sanitized-write'),
+  )
+  const ready = adoptLoginPath(process.env).then(() =>
+    session.begin({
+      path: typeof flags.repo === 'string' ? flags.repo : undefined,
+      demo: flags.demo === true,
+    }),
+  )
   await createWindow(ready).loadFile(join(rendererFolder(), 'index.html'))
 })

@@ -31,7 +31,7 @@ export async function runAuthorJob<Answer extends AuthorAnswer>(
       memory: memoryBrief(run.worktree.path, run.changeFolder),
     },
     settles: ({ status }) => status === 'done',
-    check: (answer, after, isLastRound) => (answer.status === 'blocked' ? [] : job.check(answer, after, isLastRound)),
+    check: (answer, ...facts) => (answer.status === 'blocked' ? [] : job.check(answer, ...facts)),
   })
   if (result.answer.status !== 'blocked') return result
   throw new NeedsPerson({

@@ -1,4 +1,4 @@
-import { NeedsPerson, toFailure } from '../../contract/errors'
+import { NeedsPerson, Quitting, toFailure } from '../../contract/errors'
 import { isSettled, type Stage } from '../../contract/stages'
 import { planProblems, readPlan } from '../changes/plan'
 import { readStatus } from '../changes/status'
@@ -9,8 +9,9 @@ import { requireTrust } from '../settings/trust'
 import { type ChangeRun, codeIn } from './change-run'
 import { pauseGitWatch, resumeGitWatch } from './git-watch'
 import { nextStep, type PipelineState, type Step, type Work } from './next-step'
-import { keepForRescue } from './rescue'
 import { pushRecords } from './publish'
+import { rejoinOpenJob } from './rejoin'
+import { keepForRescue } from './rescue'
 import { apply } from './stages/apply'
 import { furnish } from './stages/furnish'
 import { hydrate } from './stages/hydrate'
@@ -20,6 +21,7 @@ import { review, voidVerdict } from './stages/review'
 import { finishIfClosed, pushFixes, reply, triage } from './stages/review-pr'
 import { beginRepair } from './stages/rework'
 import { ship } from './stages/ship'
+import { reopenIfChanged } from './take-over'
 
 const WORK: Record<Work, (run: ChangeRun) => void | Promise<void>> = {
   furnish,
@@ -41,15 +43,15 @@ const WORK: Record<Work, (run: ChangeRun) => void | Promise<void>> = {
 export async function drive(run: ChangeRun, until: Stage, preflight?: () => Promise<void>): Promise<void> {
   const { record, pane, signal } = run
   try {
-    record.set({ runningIn: process.pid, need: null, error: null })
+    record.set({ runningIn: process.pid, wanted: until, need: null, error: null, waiting: null })
+    await rejoinOpenJob(run)
     await resumeGitWatch(run)
     await preflight?.()
+    if (record.data.takenOver) await reopenIfChanged(run).then(() => record.set({ takenOver: false }))
     if (record.data.feedback) await finishIfClosed(run)
-    for (
-      let step = nextStep(await observe(run, until));
-      step.do !== 'stop';
-      step = nextStep(await observe(run, until))
-    ) {
+    for (;;) {
+      const step = nextStep(await observe(run, until))
+      if (step.do === 'stop') break
       signal.throwIfAborted()
       requireTrust(run.repository, run.settings)
       await perform(run, step)
@@ -65,12 +67,14 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
   }
   // Whatever keeps this from working has been reported above, or will be at the next start.
   await Promise.allSettled([pauseGitWatch(run), keepForRescue(run)])
-  record.set({ runningIn: null })
+  // A change that was only waiting when Slipway closed takes up its wait at the next start.
+  const goesOnLater = signal.reason instanceof Quitting && record.data.waiting !== null
+  record.set({ runningIn: null, ...(!goesOnLater && { wanted: null, waiting: null }) })
 }
 
 async function observe(run: ChangeRun, until: Stage): Promise<PipelineState> {
   const { repository, changeFolder, worktree } = run
-  run.settings = readSettings(repository.root)
+  run.settings = readSettings(repository)
   const { progress } = readStatus(changeFolder)
   const currentPlan = readPlan(changeFolder)
   return {

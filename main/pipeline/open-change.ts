@@ -6,23 +6,14 @@ import { CHANGES_FOLDER, guessType } from '../changes/names'
 import { classifierFor } from '../changes/path-kinds'
 import { createStatus, moveStage } from '../changes/status-writer'
 import { type Base, freshBase } from '../git/remote'
-import type { Repository } from '../git/repository'
 import { gitIdentity } from '../git/settings'
 import { addWorktree, latestSnapshot, Worktree } from '../git/worktree'
 import { readSettings } from '../settings/settings'
 import { requireTrust } from '../settings/trust'
 import { type ChangeRecordFile, createChangeRecord, openChangeRecord, removeChangeRecord } from '../store/change-record'
-import { closeJob } from '../workers/guarded'
-import type { Pane } from '../workers/pane'
-import { notify } from '../workers/workbench'
+import { notify, type Opener } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
 import { rescue } from './rescue'
-
-export interface Opener {
-  repository: Repository
-  pane: Pane
-  signal: AbortSignal
-}
 
 export interface NewChange {
   name: string
@@ -45,7 +36,7 @@ export async function openChange(opener: Opener, entry: ChangeEntry): Promise<Ch
   const record = openChangeRecord(places, entry.name)
   if (record) return openRun(opener, record)
 
-  requireTrust(repository, readSettings(repository.root))
+  requireTrust(repository, readSettings(repository))
   const branch = entry.branch ?? entry.name
   const fetched = await freshBase(repository, opener.signal)
   const existing = await git.commitOf(`refs/heads/${branch}`)
@@ -77,9 +68,9 @@ async function openNewRecord(opener: Opener, base: Base, fields: RecordFields): 
   }
 }
 
-async function openRun({ repository, pane, signal }: Opener, record: ChangeRecordFile): Promise<ChangeRun> {
+async function openRun({ repository, crew, pane, signal }: Opener, record: ChangeRecordFile): Promise<ChangeRun> {
   const { name, worktree: path, branch, base, tip } = record.data
-  const settings = readSettings(repository.root)
+  const settings = readSettings(repository)
   const isMissing = !existsSync(path)
   const snapshot = isMissing ? await latestSnapshot(repository.git, name) : null
   if (isMissing && branch === (await repository.currentBranch())) {
@@ -91,11 +82,22 @@ async function openRun({ repository, pane, signal }: Opener, record: ChangeRecor
   const worktree = await Worktree.open(repository, { work: name, path, base, branch })
   const classify = classifierFor(name, () => record.data.copied)
   const changeFolder = folderIn(path, name)
-  const run = { work: name, repository, settings, worktree, classify, changeFolder, record, pane, signal, rounds: {} }
+  const run = {
+    work: name,
+    repository,
+    settings,
+    worktree,
+    classify,
+    changeFolder,
+    record,
+    crew,
+    pane,
+    signal,
+    rounds: {},
+  }
 
   if (snapshot) await rescue(run, snapshot)
   else if (record.data.jobs.length === 0 && (isMissing || !existsSync(changeFolder))) await seedFolder(run)
-  if (record.data.openJob) await closeJob(run, record.data.openJob)
   return run
 }
 

@@ -11,9 +11,8 @@ import { listFolder } from '../store/files'
 import { JobLog } from '../store/job-record'
 import { RecordFile } from '../store/record-file'
 import { furnishWorktree, untrackedCopies } from '../workers/commands'
-import type { Pane } from '../workers/pane'
-import { agentFor, providerOf } from '../workers/routing'
-import type { Workbench } from '../workers/workbench'
+import { agentFor, routeOf } from '../workers/routing'
+import type { Opener, Workbench } from '../workers/workbench'
 import { reviewWorktree } from './review'
 
 const ReviewRecord = JobLog.extend({ version: z.literal(1), result: BranchReview.nullable().default(null) })
@@ -26,15 +25,16 @@ export interface BranchRequest {
 
 /** Reviews a branch's commits in a worktree of its own, and edits nothing. */
 export async function reviewBranch(
-  repository: Repository,
+  { repository, crew, pane, signal }: Opener,
   request: BranchRequest,
-  pane: Pane,
-  signal: AbortSignal,
 ): Promise<BranchReview> {
   const { id, branch } = request
-  const settings = readSettings(repository.root)
-  const { verify } = settings.slipway
-  const runsCommands = verify.length > 0 || commandOf(settings, providerOf(settings, 'review')) !== undefined
+  const settings = readSettings(repository)
+  const { verify, launcher } = settings.slipway
+  const runsCommands =
+    verify.length > 0 ||
+    launcher !== undefined ||
+    commandOf(settings, routeOf(settings, 'review').provider) !== undefined
   agentFor(settings, 'review', repository.env)
   if (runsCommands) requireTrust(repository, settings)
 
@@ -59,6 +59,7 @@ export async function reviewBranch(
       classify,
       changeFolder: null,
       record,
+      crew,
       pane,
       signal,
     }

@@ -1,6 +1,6 @@
-import { isAbsolute, join, posix } from 'node:path'
+import { isAbsolute, posix } from 'node:path'
 import { z } from 'zod'
-import { readYaml } from '../changes/yaml-file'
+import { type Layer, merged, readLayers, valueAt } from './layers'
 
 export const PROJECT_FOLDER = 'fab/project'
 export const SETTINGS_FILE = `${PROJECT_FOLDER}/config.yaml`
@@ -26,7 +26,21 @@ const Minutes = z
   .positive()
   .max(24 * 60)
 
+const Budget = z
+  .strictObject({ minutes: z.number().positive(), tokens: z.number().positive(), usd: z.number().positive() })
+  .partial()
+export type Budget = z.infer<typeof Budget>
+
 const Settings = z.object({
+  dispatch: z
+    .object({
+      mode: z
+        .string()
+        .toLowerCase()
+        .pipe(z.enum(['native', 'headless', 'pane']))
+        .default('native'),
+    })
+    .prefault({}),
   project: z.object({ linear_workspace: Text.optional() }).prefault({}),
   source_paths: TextList,
   test_paths: TextList,
@@ -45,6 +59,8 @@ const Settings = z.object({
       z.object({
         headless_command: Text.optional(),
         dispatch_command: Text.optional(),
+        interactive_command: Text.optional(),
+        session_command: Text.optional(),
         profiles: Profiles.default({}),
       }),
     )
@@ -56,28 +72,41 @@ const Settings = z.object({
       copy: TextList.pipe(z.array(InsidePath)),
       verify: TextList,
       commit_records: z.boolean().default(true),
-      job_minutes: Minutes.default(120),
+      launcher: Text.optional(),
+      max_workers: z.int().positive().default(4),
+      budgets: z
+        .strictObject({
+          job: Budget.extend({ minutes: Minutes.default(120) }).prefault({}),
+          change: Budget.prefault({}),
+          day: Budget.prefault({}),
+        })
+        .prefault({}),
+      stall_minutes: Minutes.default(10),
+      retry_seconds: z.number().positive().max(3600).default(30),
       command_minutes: Minutes.default(30),
     })
     .prefault({}),
 })
-export type Settings = z.infer<typeof Settings>
+export type Settings = z.infer<typeof Settings> & { layers: Layer[] }
 
-export const DEFAULT_SETTINGS = Settings.parse({})
+export const DEFAULT_SETTINGS: Settings = { ...Settings.parse({}), layers: [] }
 
-/** In fab-kit's settings, null and the empty string mean that a key is not set. */
-function withoutUnset(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
-  const entries = Object.entries(value).filter(([, member]) => member !== null && member !== '')
-  return Object.fromEntries(entries.map(([key, member]) => [key, withoutUnset(member)]))
+/** The project's file is the main checkout's. A worktree's copy is never read, since a worker can edit it. */
+export function readSettings({ root, env }: { root: string; env: NodeJS.ProcessEnv }): Settings {
+  const layers = readLayers(root, SETTINGS_FILE, env, Settings)
+  return { ...Settings.parse(layers.reduceRight((weaker, { values }) => merged(weaker, values), {})), layers }
 }
 
-/** `root` is the main checkout. A worktree's copy is never read, since a worker can edit it. */
-export function readSettings(root: string): Settings {
-  return readYaml(join(root, SETTINGS_FILE), z.preprocess(withoutUnset, Settings))?.data ?? DEFAULT_SETTINGS
-}
+export const originOf = ({ layers }: Settings, key: string): string =>
+  layers.find(({ values }) => valueAt(values, key) !== undefined)?.origin ?? SETTINGS_FILE
 
-export function commandOf(settings: Settings, provider: string): string | undefined {
+export function commandOf(
+  settings: Settings,
+  provider: string,
+  mode: 'headless' | 'interactive' = 'headless',
+): string | undefined {
   const entry = settings.providers[provider]
-  return entry?.headless_command ?? entry?.dispatch_command
+  return mode === 'headless'
+    ? (entry?.headless_command ?? entry?.dispatch_command)
+    : (entry?.interactive_command ?? entry?.session_command)
 }

@@ -14,17 +14,33 @@ function commandsIn(settings: Settings): TrustRequest['commands'] {
     settings.slipway[key].map((command) => ({ setting: `slipway.${key}`, command })),
   )
   const providers = Object.keys(settings.providers).flatMap((name) => {
-    const command = commandOf(settings, name)
-    return command ? [{ setting: `providers.${name}`, command }] : []
+    const headless = commandOf(settings, name)
+    const commands = headless ? [headless, commandOf(settings, name, 'interactive')] : []
+    return commands.flatMap((command) => (command ? [{ setting: `providers.${name}`, command }] : []))
   })
-  return [...own, ...providers]
+  const { launcher } = settings.slipway
+  return [...own, ...providers, ...(launcher ? [{ setting: 'slipway.launcher', command: launcher }] : [])]
+}
+
+function powersUnder(launcher: string | undefined): string {
+  const loads = "They load this repository's hooks, plugins and MCP servers."
+  if (launcher)
+    return `Agents and these commands will run without asking, inside your launcher, and can do whatever it allows. ${loads} Your git hooks still run outside it at ship, on files that they wrote.`
+  return [
+    'Agents and these commands will run as you, without asking, and with no sandbox.',
+    'They can read, change and delete any of your files, reach the network, and use your git credentials, SSH keys and other logins.',
+    loads,
+    'On Linux, "slipway.launcher: bubblewrap" confines what they can write.',
+  ].join(' ')
 }
 
 /** Null when the person has trusted the commands as they now stand. */
 export function pendingTrust(repository: Repository, settings: Settings): TrustRequest | null {
   const commands = commandsIn(settings)
   const digest = digestOf(commands)
-  return RecordFile.open(repository.places.trust, TrustRecord)?.data.digest === digest ? null : { digest, commands }
+  return RecordFile.open(repository.places.trust, TrustRecord)?.data.digest === digest
+    ? null
+    : { digest, commands, powers: powersUnder(settings.slipway.launcher) }
 }
 
 export function requireTrust(repository: Repository, settings: Settings): void {

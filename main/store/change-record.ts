@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { Need } from '../../contract/need'
 import { Review } from '../../contract/review'
-import { LANES, REPAIR_ACTIONS, STAGES } from '../../contract/stages'
+import { LANES, REPAIR_ACTIONS, type Stage, STAGES } from '../../contract/stages'
 import { listFolder } from './files'
 import { Conversation, JobLog } from './job-record'
 import type { Places } from './places'
@@ -65,9 +65,10 @@ export const ChangeRecord = JobLog.extend({
 
   /** What the person has said since the sentence: answers, and notes on rework. */
   guidance: z.array(z.object({ asked: z.string(), said: z.string() })).default([]),
-  approved: z.array(z.string()).default([]),
   declined: z.array(z.string()).default([]),
   author: orNull(Conversation),
+  /** A person has had the worktree, and nothing has yet looked at what they did. */
+  takenOver: z.boolean().default(false),
   planOwed: z.boolean().default(false),
   hydrateOwed: z.boolean().default(true),
 
@@ -90,6 +91,8 @@ export const ChangeRecord = JobLog.extend({
 
   /** The process that is running the change. After a crash it names one that is no longer the owner. */
   runningIn: orNull(z.int()),
+  /** How far it was going, if it should go on by itself when a window next opens. */
+  wanted: orNull(z.enum(STAGES)),
   need: orNull(Need),
   error: orNull(z.string()),
 })
@@ -114,4 +117,16 @@ export const removeChangeRecord = (places: Places, name: string): void => rmSync
 
 export function recordedChanges(places: Places): string[] {
   return listFolder(places.changeRecords).flatMap(({ name }) => (name.endsWith('.json') ? [name.slice(0, -5)] : []))
+}
+
+export function wantedChanges(places: Places): { name: string; until: Stage }[] {
+  return recordedChanges(places).flatMap((name) => {
+    try {
+      const until = openChangeRecord(places, name)?.data.wanted
+      return until ? [{ name, until }] : []
+    } catch {
+      // Its card says what is wrong with it.
+      return []
+    }
+  })
 }

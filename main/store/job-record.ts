@@ -1,15 +1,18 @@
 import { z } from 'zod'
 import { JobSummary } from '../../contract/change'
+import { WorkerAlert } from '../../contract/workers'
 
 export const Conversation = z.object({
   provider: z.string(),
   id: z.string(),
-  /** Agents report the cost of a whole conversation, so a job's own cost is the rise since this. */
+  /** The whole conversation's, so a job's own share is the rise in them. */
   costUsd: z.number(),
+  tokens: z.number().default(0),
 })
 export type Conversation = z.infer<typeof Conversation>
 
 export const JobRecord = JobSummary.extend({
+  provider: z.string().default(''),
   before: z.string(),
   after: z.string(),
   conversation: Conversation.nullable(),
@@ -18,11 +21,31 @@ export const JobRecord = JobSummary.extend({
 })
 export type JobRecord = z.infer<typeof JobRecord>
 
-/** The part of a change's or a review's record that the job runner keeps. */
+/** A program that has been started, with all that another process needs to see it through. */
+export const OpenJob = z.object({
+  name: z.string(),
+  folder: z.string(),
+  /** Names the question that it answers. Empty for a command, or a person. */
+  key: z.string().default(''),
+  provider: z.string().default(''),
+  resume: Conversation.nullable().default(null),
+  inPane: z.boolean().default(false),
+  corrects: z.boolean().default(false),
+  startedAt: z.string().default(''),
+  before: z.string().default(''),
+})
+export type OpenJob = z.infer<typeof OpenJob>
+
+/** The part of a change's or a review's record that jobs and their supervisor keep. */
 export const JobLog = z.object({
   jobs: z.array(JobRecord).default([]),
-  /** The job that is running. One found here at the start of a run was cut off by a crash. */
-  openJob: z.object({ name: z.string(), folder: z.string() }).nullable().default(null),
+  /** What is running. One found here at the start of a run was left by a Slipway that has gone. */
+  openJob: OpenJob.nullable().default(null),
+  /** A turn that has ended, and whose answer has not been judged yet. */
+  endedJob: OpenJob.nullable().default(null),
+  waiting: z.string().nullable().default(null),
+  alert: WorkerAlert.nullable().default(null),
+  approved: z.array(z.string()).default([]),
   notices: z.array(z.string()).default([]),
 })
 export type JobLog = z.infer<typeof JobLog>

@@ -22,6 +22,9 @@ export class Places {
   get owner(): string {
     return join(this.store, 'owner.json')
   }
+  get host(): string {
+    return join(this.store, 'host.json')
+  }
   get changeRecords(): string {
     return join(this.store, 'changes')
   }

@@ -21,6 +21,7 @@ export interface Server {
   /** The token is in the fragment, which a browser keeps out of requests and referrers. */
   pageUrl: string
   socketUrl: string
+  clients(): number
   /** Takes no more calls, and tells each client to find the next owner. */
   handOver(): Promise<void>
 }
@@ -28,7 +29,7 @@ export interface Server {
 /** Offers a transport on loopback, to whoever has the token. */
 export async function startServer(
   transport: Transport,
-  options: { port: number; servesPages: boolean },
+  options: { port: number; servesPages: boolean; onClientLeft?: () => void },
 ): Promise<Server> {
   const token = randomBytes(24).toString('hex')
   const pages = options.servesPages ? sirv(rendererFolder(), { dev: true }) : null
@@ -49,12 +50,16 @@ export async function startServer(
     maxPayload: LIMITS.requestBytes,
     verifyClient: ({ req }: { req: IncomingMessage }) => isAdmitted(req, token),
   })
-  sockets.on('connection', (socket) => converse(socket, transport))
+  sockets.on('connection', (socket) => {
+    converse(socket, transport)
+    socket.on('close', () => options.onClientLeft?.())
+  })
 
   const address = `127.0.0.1:${(http.address() as AddressInfo).port}`
   return {
     pageUrl: `http://${address}/#token=${token}`,
     socketUrl: `ws://${address}/socket?token=${token}`,
+    clients: () => sockets.clients.size,
     async handOver() {
       http.close()
       sockets.close()

@@ -5,8 +5,10 @@ import { listSome } from '../../contract/words'
 import { type TreeChange, treeChanges } from '../git/trees'
 import type { Snapshot } from '../git/worktree'
 import { SETTINGS_FILE } from '../settings/settings'
+import { OpenJob } from '../store/job-record'
 import { guarded } from './guarded'
-import { launch, newJobFolder, notify, ofKinds, type Workbench } from './workbench'
+import { launch } from './launch'
+import { newJobFolder, notify, ofKinds, type Workbench } from './workbench'
 
 const OUTPUT_CHARS = 6000
 
@@ -24,7 +26,9 @@ export async function runCommands(bench: Workbench, purpose: 'setup' | 'verify')
   let after = before
   for (const command of bench.settings.slipway[purpose]) {
     const folder = newJobFolder(bench, purpose)
-    const ran = await guarded(bench, { name: purpose, folder }, () => runCommand(bench, command, folder))
+    const ran = await guarded(bench, OpenJob.parse({ name: purpose, folder }), () =>
+      runCommand(bench, purpose, command, folder),
+    )
     results.push(ran.result)
     after = ran.after
     if (purpose === 'setup' && !ran.result.passed) break
@@ -39,14 +43,18 @@ export async function runCommands(bench: Workbench, purpose: 'setup' | 'verify')
   return { results, after, wrote }
 }
 
-async function runCommand(bench: Workbench, command: string, folder: string): Promise<VerifyResult> {
+async function runCommand(bench: Workbench, purpose: string, command: string, folder: string): Promise<VerifyResult> {
   const minutes = bench.settings.slipway.command_minutes
   const started = performance.now()
   bench.pane.begin(`Running ${command}`)
-  const ending = await launch(bench, { command, args: null }, folder, minutes)
+  const ending = await launch(bench, { command, args: null }, { label: `${purpose} · ${command}`, folder, minutes })
+  bench.signal.throwIfAborted()
+  if (ending.cause === 'orphaned' || ending.cause === 'stopped')
+    throw new Error(`"${command}" was cut off before it ended. Try again.`)
   const seconds = Math.round((performance.now() - started) / 1000)
-  const passed = ending.exitCode === 0 && !ending.timedOut
-  const failure = ending.timedOut ? `stopped at the limit of ${minutes} minutes` : `exit code ${ending.exitCode}`
+  const passed = ending.exitCode === 0 && ending.cause === 'exit'
+  const failure =
+    ending.cause === 'time' ? `stopped at the limit of ${minutes} minutes` : `exit code ${ending.exitCode}`
   bench.pane.say(`${command} (${passed ? '' : `${failure}, `}${seconds}s, run by Slipway)`, passed ? 'good' : 'bad')
   const output = ending.output.slice(-OUTPUT_CHARS)
   return { command, passed, seconds, output: passed ? output : `${output}\n(${failure})`.trim() }

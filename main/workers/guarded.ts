@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { guardChangeFiles, keepChangeFiles } from '../changes/guard'
 import type { Snapshot } from '../git/worktree'
+import type { OpenJob } from '../store/job-record'
 import { notify, type Workbench } from './workbench'
 
 const keptIn = (folder: string): string => join(folder, 'before')
@@ -9,27 +10,25 @@ const keptIn = (folder: string): string => join(folder, 'before')
 /** Runs a job or a command, then takes a snapshot and takes back what it had no right to do to the change's files. */
 export async function guarded<Result>(
   bench: Workbench,
-  job: { name: string; folder: string },
+  job: OpenJob,
   task: () => Promise<Result>,
 ): Promise<{ result: Result; after: Snapshot }> {
   if (bench.changeFolder) keepChangeFiles(bench.changeFolder, keptIn(job.folder))
   bench.record.set({ openJob: job })
   const result = await task().catch(async (error: unknown) => {
-    await closeJob(bench, job)
+    await closeJob(bench, { ...job, key: '' })
     throw error
   })
   return { result, after: await closeJob(bench, job) }
 }
 
 /** Ends the open job, whether it finished, was stopped, or was cut off by a crash. */
-export async function closeJob(
-  bench: Workbench,
-  { name, folder }: { name: string; folder: string },
-): Promise<Snapshot> {
+export async function closeJob(bench: Workbench, job: OpenJob): Promise<Snapshot> {
   const { changeFolder, worktree, record } = bench
+  const { name, folder } = job
   const left = await worktree.snapshot(`after ${name}`)
   const undone = changeFolder && existsSync(keptIn(folder)) ? guardChangeFiles(changeFolder, keptIn(folder), name) : []
-  record.set({ openJob: null })
+  record.set({ openJob: null, ...(job.key && { endedJob: job }) })
   if (undone.length === 0) return left
   const kept = `Snapshot ${left.commit.slice(0, 7)} has them, in case they were yours.`
   notify(bench, `Took back edits to ${undone.join(', ')} that ${name} may not make. ${kept}`)

@@ -5,16 +5,13 @@ import { readIntake } from '../changes/intake'
 import { fingerprint } from '../changes/path-kinds'
 import { readPlan, withTicks } from '../changes/plan'
 import { describeIssues } from '../changes/yaml-file'
-import { treeChanges } from '../git/trees'
 import type { Snapshot } from '../git/worktree'
 import { projectRules } from '../settings/project-rules'
 import { digestOf } from '../store/files'
-import type { Conversation, JobRecord } from '../store/job-record'
-import type { Agent } from './agents/agent'
-import { guarded } from './guarded'
+import type { Conversation } from '../store/job-record'
 import { agentFor, type Role } from './routing'
-import { takeTurn, type TurnOrder } from './turn'
-import { newJobFolder, ofKinds, type Workbench } from './workbench'
+import { type Answered, type Request, supervise } from './supervisor'
+import { ofKinds, type Workbench } from './workbench'
 
 /** One question to one agent. */
 export interface Job<Answer> {
@@ -30,7 +27,7 @@ export interface Job<Answer> {
   attachments?: Record<string, string>
   answer: z.ZodType<Answer>
   /** Holds the answer against the facts. On the last round, a check may let pass what it only asked about before. */
-  check(answer: Answer, after: Snapshot, isLastRound: boolean): string[] | Promise<string[]>
+  check(answer: Answer, after: Snapshot, isLastRound: boolean, startedFrom: string): string[] | Promise<string[]>
   /** Whether an accepted answer settles the question. One that does not is never reused. */
   settles?(answer: Answer): boolean
   /** The snapshot that the packet was made from, if the answer must be about exactly that. */
@@ -63,65 +60,44 @@ export async function runJob<Answer>(bench: Workbench, job: Job<Answer>): Promis
   }
 
   const agent = agentFor(bench.settings, job.role, bench.repository.env)
-  let resume = job.resume?.provider === agent.provider ? job.resume : null
-  let correction: TurnOrder['correction'] = null
-  bench.pane.begin(job.doing, [job.name, agent.label, ...(job.access === 'read' ? ['read-only'] : [])].join(' · '))
+  // A writer changes the files as it goes, so they cannot be part of what recognises its turn.
+  const key = job.access === 'read' ? question : digestOf([job.name, job.attempt])
+  let resume = latestOf(bench, job.resume?.provider === agent.provider ? job.resume : null)
+  const firstTurn = bench.record.data.jobs.length
+  let correction: Request['correction'] = null
 
   for (;;) {
-    const order: TurnOrder = { agent, folder: newJobFolder(bench, job.name), resume, correction }
-    const { folder } = order
-    const startedAt = new Date()
-    const { result, after } = await guarded(bench, { name: job.name, folder }, () => takeTurn(bench, job, order))
-    const log = (outcome: JobRecord['outcome'], stored?: JobRecord['stored']): void => {
-      const snapshots = { before: before.commit, after: after.commit }
-      logJob(bench, order, startedAt, {
-        name: job.name,
-        ...snapshots,
-        conversation: result.conversation,
-        outcome,
-        stored,
-      })
-    }
-
-    const failure = (job.access === 'read' && (await trespassOf(bench, agent, before, after))) || result.failure
-    if (failure) {
+    const turn: Answered = await supervise(bench, job, { agent, key, firstTurn, before, resume, correction })
+    const { after, conversation, open, log } = turn
+    const checked = await checkAnswer(job, turn).catch((error: unknown) => {
       log('failed')
-      const kept = `The work so far is kept. The job's files are in ${folder}`
-      if (!result.conversationLost) throw new Error(`${failure}\n${kept}`)
-      bench.pane.say('That conversation is gone, so a new one takes over.', 'warning')
-      resume = null
-      continue
-    }
-
-    const checked = await checkAnswer(job, result.answer, after, order.correction !== null)
+      throw error
+    })
     if ('answer' in checked) {
       const { answer } = checked
       log('accepted', job.settles?.(answer) === false ? undefined : { question: questionOf(bench, job, after), answer })
-      return { answer, after, conversation: result.conversation, reused: false }
+      return { answer, after, conversation, reused: false }
     }
 
     log('rejected')
     const problems = listSome(checked.problems)
-    if (correction) {
+    if (open.corrects) {
       const refusal = `Slipway could not accept the ${job.name} job's answer, even after a correction: ${problems}`
-      throw new Error(`${refusal}\nTry again, or give the job to another agent. Its files are in ${folder}`)
+      throw new Error(`${refusal}\nTry again, or give the job to another agent. Its files are in ${open.folder}`)
     }
     bench.pane.say(`Not accepted, so it gets one correction: ${problems}`, 'warning')
-    correction = { problems: checked.problems, answer: result.answer }
-    resume = result.conversation
+    correction = { problems: checked.problems, answer: turn.answer }
+    resume = conversation
     before = after
   }
 }
 
-type Outcome = Omit<JobRecord, 'agent' | 'folder' | 'startedAt' | 'seconds' | 'costUsd'>
-
-function logJob({ record }: Workbench, { agent, folder, resume }: TurnOrder, startedAt: Date, outcome: Outcome): void {
-  const { jobs } = record.data
-  const paid = resume && jobs.findLast(({ conversation }) => conversation?.id === resume.id)?.conversation?.costUsd
-  const costUsd = Math.max(0, (outcome.conversation?.costUsd ?? 0) - (paid ?? 0))
-  const seconds = Math.round((Date.now() - startedAt.getTime()) / 1000)
-  const entry = { ...outcome, agent: agent.label, folder, startedAt: startedAt.toISOString(), seconds, costUsd }
-  record.set({ jobs: [...jobs, entry] })
+/** A conversation with its newest totals, which a job that failed may have raised. */
+function latestOf({ record }: Workbench, conversation: Conversation | null): Conversation | null {
+  return (
+    conversation &&
+    (record.data.jobs.findLast((job) => job.conversation?.id === conversation.id)?.conversation ?? conversation)
+  )
 }
 
 /**
@@ -138,33 +114,20 @@ function questionOf<Answer>(bench: Workbench, job: Job<Answer>, snapshot: Snapsh
   return digestOf([bench.work, job.name, job.attempt, bench.worktree.base, files, documents, rules])
 }
 
-/** Why a reading job's answer is void, or null if the files are as it was given them. */
-async function trespassOf(bench: Workbench, agent: Agent, before: Snapshot, after: Snapshot): Promise<string | null> {
-  if (before.tree === after.tree) return null
-  const changed = await treeChanges(bench.repository.git, before.tree, after.tree)
-  const paths = listSome(changed.map(({ path }) => path))
-  // This agent could not have written them, so they are a person's edits, and stay.
-  if (agent.confinesReaders)
-    return `${paths} changed while it was being read, so the answer is void. Try again to include the edits.`
-  await bench.worktree.restore(before.tree)
-  return `A read-only job changed ${paths}, so its answer is void. The files are as they were, and snapshot ${after.commit.slice(0, 7)} has the edits.`
-}
-
 async function checkAnswer<Answer>(
   job: Job<Answer>,
-  text: string | null,
-  after: Snapshot,
-  isLastRound: boolean,
+  { answer: text, after, open }: Answered,
 ): Promise<Checked<Answer>> {
   if (text === null) return { problems: ['No answer was handed in.'] }
   let json: unknown
   try {
-    json = JSON.parse(text)
+    // Some models must send every field, and say "not given" with null.
+    json = JSON.parse(text, (_key, value: unknown) => value ?? undefined)
   } catch (error) {
     return { problems: [`The answer is not JSON: ${messageOf(error)}`] }
   }
   const parsed = job.answer.safeParse(json)
   if (!parsed.success) return { problems: describeIssues(parsed.error) }
-  const problems = await job.check(parsed.data, after, isLastRound)
+  const problems = await job.check(parsed.data, after, open.corrects, open.before)
   return problems.length > 0 ? { problems } : { answer: parsed.data }
 }

@@ -1,28 +1,63 @@
-import { join } from 'node:path'
+import { mkdirSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import { z } from 'zod'
+import { messageOf } from '../../contract/errors'
+import { LIMITS } from '../../contract/limits'
 import { projectRules } from '../settings/project-rules'
-import { writeText } from '../store/files'
-import type { Conversation } from '../store/job-record'
-import type { Agent, Turn, TurnResult } from './agents/agent'
+import type { Budget } from '../settings/settings'
+import { readText, writeText } from '../store/files'
+import type { OpenJob } from '../store/job-record'
+import { type Agent, answerInFile, crashOf, type Turn, type TurnResult } from './agents/agent'
 import type { Job } from './job'
+import { launch } from './launch'
+import { answerFolderOf } from './launcher'
+import type { Ending } from './program'
 import { composePrompt } from './prompt'
-import { launch, type Workbench } from './workbench'
+import { makeReadingCopy, readingCopyOf, removeReadingCopy } from './reading-copy'
+import type { Workbench } from './workbench'
 
 export interface TurnOrder {
   agent: Agent
-  folder: string
-  resume: Conversation | null
+  open: OpenJob
+  tree: string
+  allowance: Budget & { minutes: number }
   /** What was wrong with the last answer, and that answer. */
   correction: { problems: string[]; answer: string | null } | null
 }
 
-/** Writes a job's files, runs its agent once, and reads how that went. */
-export async function takeTurn<Answer>(bench: Workbench, job: Job<Answer>, order: TurnOrder): Promise<TurnResult> {
-  const { agent, folder, correction } = order
+export function turnOf(
+  bench: Workbench,
+  agent: Agent,
+  { folder, resume }: Pick<OpenJob, 'folder' | 'resume'>,
+  access: Turn['access'],
+): Turn {
+  const cwd = access === 'read' && agent.readsBy === 'copy' ? readingCopyOf(bench) : bench.worktree.path
+  const files = { promptFile: join(folder, 'prompt.md'), resultFile: join(answerFolderOf(folder), 'result.json') }
+  return {
+    access,
+    cwd,
+    folder,
+    ...files,
+    schema: {},
+    resume,
+    model: agent.model,
+    effort: agent.effort,
+    env: bench.repository.env,
+  }
+}
+
+/** Writes a job's files, and runs its agent once. */
+export async function takeTurn<Answer>(bench: Workbench, job: Job<Answer>, order: TurnOrder): Promise<Ending> {
+  const { agent, open, correction, allowance } = order
+  const { folder } = open
   const write = (name: string, text: string): string => {
     writeText(join(folder, name), text)
     return join(folder, name)
   }
+  // Claude Code refuses zod's default dialect.
+  const schema = z.toJSONSchema(job.answer, { target: 'draft-7', io: 'input' })
+  const turn = { ...turnOf(bench, agent, open, job.access), schema, mostUsd: allowance.usd }
+  mkdirSync(answerFolderOf(folder), { recursive: true })
   const attachments = { ...job.attachments, ...(correction?.answer && { 'rejected-answer.txt': correction.answer }) }
   const packet = {
     ...job.packet,
@@ -30,35 +65,74 @@ export async function takeTurn<Answer>(bench: Workbench, job: Job<Answer>, order
     projectRules: projectRules(bench.repository.root, job.access),
     ...(correction && { corrections: correction.problems }),
   }
-  // Claude Code refuses zod's default dialect.
-  const schema = z.toJSONSchema(job.answer, { target: 'draft-7', io: 'input' })
   const packetFile = write('packet.json', JSON.stringify(packet, null, 1))
   const schemaFile = write('schema.json', JSON.stringify(schema, null, 1))
-  const resultFile = join(folder, 'result.json')
-  const howToAnswer = agent.howToAnswer(resultFile, schemaFile)
-  const prompt = composePrompt(bench, { job: job.name, packetFile, howToAnswer, problems: correction?.problems ?? [] })
-  const turn: Turn = {
-    access: job.access,
-    folder,
-    promptFile: write('prompt.md', `${prompt}\n`),
-    resultFile,
-    schema,
-    resume: order.resume,
+  const changeFolder = bench.changeFolder && join(turn.cwd, relative(bench.worktree.path, bench.changeFolder))
+  const howToAnswer = open.inPane
+    ? answerInFile(turn.resultFile, schemaFile)
+    : agent.howToAnswer(turn.resultFile, schemaFile)
+  const parts = {
+    job: job.name,
+    root: turn.cwd,
+    changeFolder,
+    packetFile,
+    howToAnswer,
+    problems: correction?.problems ?? [],
   }
+  write('prompt.md', `${composePrompt(bench.repository, parts)}\n`)
 
-  const program = agent.program(turn)
+  // One line that names a file cannot be cut short, or spent as the answer to some question on the way.
+  const pointer = `Do the job that is described in ${turn.promptFile}`
+  const program = open.inPane && agent.interactive ? agent.interactive(turn, pointer) : agent.headless(turn)
   const env = {
     ...program.env,
     SLIPWAY_JOB: job.name,
-    ...(bench.changeFolder && { SLIPWAY_CHANGE_DIR: bench.changeFolder }),
+    SLIPWAY_CHANGE_DIR: changeFolder ?? undefined,
     SLIPWAY_PACKET: packetFile,
     SLIPWAY_SCHEMA: schemaFile,
-    SLIPWAY_RESULT: resultFile,
+    SLIPWAY_RESULT: turn.resultFile,
   }
-  const minutes = bench.settings.slipway.job_minutes
-  const ending = await launch(bench, { ...program, env }, folder, minutes)
-  const result = agent.read(turn, ending)
-  if (!ending.timedOut) return result
-  const failure = `The ${job.name} job was stopped at its limit of ${minutes} minutes. slipway.job_minutes sets that limit.`
-  return { answer: null, failure, conversation: result.conversation }
+  const usesCopy = turn.cwd !== bench.worktree.path
+  try {
+    if (usesCopy) await makeReadingCopy(bench, order.tree)
+    return await launch(
+      bench,
+      { ...program, env },
+      {
+        label: `${job.name} · ${agent.label}`,
+        folder,
+        cwd: turn.cwd,
+        access: job.access,
+        statePaths: agent.statePaths,
+        minutes: allowance.minutes,
+        budget: { tokens: allowance.tokens, usd: allowance.usd },
+        answerFile: open.inPane ? turn.resultFile : undefined,
+      },
+    )
+  } finally {
+    if (usesCopy) removeReadingCopy(bench)
+  }
+}
+
+/** Reads how a turn went from its files alone, so that it makes no difference which process started it. */
+export function readTurn(
+  bench: Workbench,
+  agent: Agent,
+  open: OpenJob,
+  access: Turn['access'],
+  ending: Ending,
+): TurnResult {
+  const turn = turnOf(bench, agent, open, access)
+  try {
+    const result = open.inPane ? readPane(agent, turn, ending) : agent.read(turn, ending)
+    const inJson = (path: string): string => JSON.stringify(path).slice(1, -1)
+    return { ...result, answer: result.answer?.replaceAll(inJson(turn.cwd), () => inJson(bench.worktree.path)) ?? null }
+  } catch (error) {
+    return { answer: null, failure: { kind: 'crash', message: messageOf(error) }, conversation: null }
+  }
+}
+
+function readPane(agent: Agent, { resultFile, resume }: Turn, ending: Ending): TurnResult {
+  if (ending.exitCode !== 0) return { answer: null, failure: crashOf(agent.label, ending), conversation: resume }
+  return { answer: readText(resultFile, LIMITS.answerBytes), failure: null, conversation: resume }
 }

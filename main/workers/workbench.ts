@@ -1,16 +1,14 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Classifier, PathKind } from '../changes/path-kinds'
-import { pushBlock } from '../git/push-block'
 import type { Repository } from '../git/repository'
 import type { TreeChange } from '../git/trees'
 import type { Worktree } from '../git/worktree'
 import type { Settings } from '../settings/settings'
 import { listFolder } from '../store/files'
 import type { JobLog } from '../store/job-record'
-import { workerEnvironment } from './environment'
+import type { Crew } from './crew'
 import type { Pane } from './pane'
-import type { Ending, Program } from './terminal'
 
 /** What jobs and commands need around them, whether they serve a change or the review of a branch. */
 export interface Workbench {
@@ -22,6 +20,7 @@ export interface Workbench {
   classify: Classifier
   changeFolder: string | null
   record: { readonly data: Readonly<JobLog>; set(fields: Partial<JobLog>): void }
+  crew: Crew
   pane: Pane
   signal: AbortSignal
 }
@@ -46,16 +45,5 @@ export function newJobFolder({ repository, work }: Workbench, name: string): str
   return folder
 }
 
-/** The one way in which Slipway starts an agent or a repository's command. */
-export function launch(bench: Workbench, program: Program, folder: string, minutes: number): Promise<Ending> {
-  const { pane, worktree, repository, signal } = bench
-  const env = { ...workerEnvironment(repository.env), ...pushBlock(worktree) }
-  return pane.terminal.run(program, {
-    cwd: worktree.path,
-    env,
-    folder,
-    minutes,
-    signal,
-    onActivity: (text) => pane.relay(text),
-  })
-}
+/** What there is of a workbench before its worktree is open. */
+export type Opener = Pick<Workbench, 'repository' | 'crew' | 'pane' | 'signal'>

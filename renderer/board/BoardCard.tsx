@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Card } from '../../contract/change'
-import { figuresOf, standingOf } from '../change/standing'
-import { age, dollars, joined } from '../kit/format'
+import { figuresOf, spendingOf, standingOf } from '../change/standing'
+import { age, joined } from '../kit/format'
 
 interface Props {
   card: Card
@@ -23,8 +23,8 @@ export function BoardCard({ card, now, isSelected, onSelect }: Props): ReactNode
       onClick={onSelect}
     >
       <strong>{card.title}</strong>
-      <span className={`${tone} ${card.activity ? 'clip' : 'standing'}`} title={text}>
-        {card.activity && <span className="dot" />}
+      <span className={`${tone} ${tone === 'accent' ? 'clip' : 'standing'}`} title={text}>
+        {tone === 'accent' && <span className="dot" />}
         {tone === 'good' && '✓ '}
         {text}
       </span>
@@ -34,7 +34,7 @@ export function BoardCard({ card, now, isSelected, onSelect }: Props): ReactNode
       )}
       <span className="spread mono soft">
         <span className="clip">{joined(card.id, card.type)}</span>
-        <span>{joined(dollars(card.costUsd), age(card.activity?.since ?? card.updatedAt, now))}</span>
+        <span>{joined(spendingOf(card), age(card.activity?.since ?? card.updatedAt, now))}</span>
       </span>
     </button>
   )

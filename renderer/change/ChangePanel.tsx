@@ -68,7 +68,15 @@ function Actions({ card, onDecide }: Omit<Props, 'onClose'>): ReactNode {
     <>
       <div className="row">
         {card.activity && <Button onClick={() => run(() => ask('work.stop', { work: card.name }))}>Stop</Button>}
-        {isIdle && needsPerson(card) && (
+        {card.activity?.isPerson && (
+          <Button primary onClick={() => run(() => ask('change.handBack', { change: card.name }))}>
+            Hand back
+          </Button>
+        )}
+        {card.waiting?.startsWith('Usage limit') && (
+          <Button onClick={() => run(() => ask('workers.unpause', {}))}>Try now</Button>
+        )}
+        {!card.archived && needsPerson(card) && (
           <Button primary onClick={onDecide}>
             See what it needs
           </Button>
@@ -102,6 +110,9 @@ function Actions({ card, onDecide }: Omit<Props, 'onClose'>): ReactNode {
           <Button disabled={isBusy} onClick={() => resume({ kind: 'check-comments' }, () => setHasChecked(true))}>
             Check for comments
           </Button>
+        )}
+        {card.worktree && (
+          <Button onClick={() => run(() => ask('change.shell', { change: card.name }))}>Open a shell</Button>
         )}
       </div>
       {hasChecked && isIdle && card.finished && <p className="soft">No comment waits for an answer.</p>}

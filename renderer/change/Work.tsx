@@ -1,11 +1,17 @@
-import type { ReactNode } from 'react'
-import type { ChangeDetail } from '../../contract/change'
+import { type ReactNode, useState } from 'react'
+import type { ChangeDetail, JobSummary } from '../../contract/change'
 import { placeOf, type Review } from '../../contract/review'
 import { count } from '../../contract/words'
-import { dollars, headline, joined } from '../kit/format'
+import { headline, joined } from '../kit/format'
 import { Inline } from '../kit/Inline'
+import { Transcript } from '../terminals/Transcript'
+import { spendingOf } from './standing'
+
+const troubleWith = ({ state, outcome }: JobSummary): string | false =>
+  state === 'no-result' ? 'failed with no result' : state === 'done' ? outcome !== 'accepted' && outcome : state
 
 export function Work({ detail: { tasks, reviews, jobs, card } }: { detail: ChangeDetail }): ReactNode {
+  const [reading, setReading] = useState(-1)
   return (
     <>
       {tasks.length > 0 && (
@@ -23,16 +29,25 @@ export function Work({ detail: { tasks, reviews, jobs, card } }: { detail: Chang
         ))
         .reverse()}
       {jobs.length > 0 && (
-        <Section title="Jobs" aside={dollars(card.costUsd)}>
-          {jobs.map(({ folder, name, agent, outcome, seconds, costUsd }) => (
-            <div key={folder} className="spread" title={folder}>
-              <Marked mark={outcome === 'accepted' ? '✓' : '✗'} tone={outcome === 'accepted' ? 'good' : 'bad'}>
-                {name} <span className="soft">{joined(agent, outcome !== 'accepted' && outcome)}</span>
+        <Section title="Jobs" aside={spendingOf(card)}>
+          {jobs.map((job, index) => (
+            <button
+              key={job.folder}
+              type="button"
+              className="spread job"
+              title={job.why}
+              onClick={() => setReading(index)}
+            >
+              <Marked mark={job.outcome === 'accepted' ? '✓' : '✗'} tone={job.outcome === 'accepted' ? 'good' : 'bad'}>
+                {job.name} <span className="soft">{joined(job.agent, job.model, troubleWith(job))}</span>
               </Marked>
-              <span className="mono soft">{joined(dollars(costUsd), `${seconds}s`)}</span>
-            </div>
+              <span className="mono soft">{joined(spendingOf(job), `${job.seconds}s`)}</span>
+            </button>
           ))}
         </Section>
+      )}
+      {jobs[reading] && (
+        <Transcript change={card.name} job={jobs[reading]} number={reading + 1} onClose={() => setReading(-1)} />
       )}
     </>
   )

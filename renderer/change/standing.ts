@@ -1,7 +1,7 @@
 import type { Card } from '../../contract/change'
 import { CONFIDENCE_GATE, type Stage } from '../../contract/stages'
-import { count } from '../../contract/words'
-import { headline, joined } from '../kit/format'
+import { amountOf, count } from '../../contract/words'
+import { dollars, headline, joined } from '../kit/format'
 
 export const STAGE_NAMES: Record<Stage, string> = {
   intake: 'Intake',
@@ -14,13 +14,16 @@ export const STAGE_NAMES: Record<Stage, string> = {
 
 const NO_BREAK = '\u00a0'
 
-export const needsPerson = (card: Card): boolean => !card.activity && Boolean(card.need ?? card.error ?? card.problem)
+export const needsPerson = (card: Card): boolean =>
+  card.need?.kind === 'worker' || (!card.activity && Boolean(card.need ?? card.error ?? card.problem))
 
 export const pullNumber = (url: string): string => `#${url.split('/').at(-1)}`
 
 /** A card's first line: what is happening, or what it waits for. */
 export function standingOf(card: Card): { text: string; tone: 'accent' | 'warn' | 'bad' | 'good' | 'soft' } {
   const { activity, need, problem, error } = card
+  if (need?.kind === 'worker') return { text: headline(need.message)[0], tone: 'warn' }
+  if (card.waiting) return { text: card.waiting, tone: 'soft' }
   if (activity) return { text: activity.text, tone: 'accent' }
   if (problem) return { text: 'Its files cannot be read', tone: 'bad' }
   if (error) return { text: headline(error)[0], tone: 'bad' }
@@ -61,3 +64,7 @@ export function figuresOf({ stage, confidence, tasks, repairs, findings, prs, ne
       )
   }
 }
+
+/** Some agents report no cost, and then the tokens stand for it. */
+export const spendingOf = ({ costUsd, tokens }: { costUsd: number; tokens: number }): string =>
+  dollars(costUsd) || (tokens > 0 ? amountOf('tokens', tokens) : '')

@@ -5,7 +5,7 @@ export function useKeys(actions: Record<string, () => void>): void {
   useEffect(() => {
     const press = (event: KeyboardEvent): void => {
       const isTyping = event.target instanceof Element && event.target.closest('input, textarea, select, dialog')
-      if (event.key === 'Escape' && isTyping instanceof HTMLElement) isTyping.blur()
+      if (event.key === 'Escape' && !event.defaultPrevented && isTyping instanceof HTMLElement) isTyping.blur()
       const action = actions[event.key]
       if (!action || isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return
       event.preventDefault()

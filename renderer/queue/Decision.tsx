@@ -6,6 +6,7 @@ import { useContinue } from '../change/use-continue'
 import { headline } from '../kit/format'
 import { Inline } from '../kit/Inline'
 import { Alert, Button } from '../kit/parts'
+import { ChangePane } from '../terminals/WorkerPane'
 import { Choices } from './Choices'
 
 const KINDS: Record<Need['kind'], string> = {
@@ -14,6 +15,7 @@ const KINDS: Record<Need['kind'], string> = {
   rework: 'Review failed',
   approval: 'Approval',
   trust: 'Trust',
+  worker: 'Worker',
   attention: 'Waiting',
 }
 
@@ -47,7 +49,13 @@ export function Decision({ card, sentence, hasHeading }: Props): ReactNode {
         </div>
       )}
       {failure && <pre className="output whole">{failure}</pre>}
-      <Choices change={card.name} need={need} controls={controls} />
+      {need?.kind === 'worker' ? (
+        <div className="framed-pane">
+          <ChangePane card={card} />
+        </div>
+      ) : (
+        <Choices change={card.name} need={need} controls={controls} />
+      )}
       {card.commentsToFix > 0 && (
         <div className="row">
           <Button disabled={controls.isBusy} onClick={() => controls.resume({ kind: 'decline' })}>
@@ -67,6 +75,8 @@ export function Decision({ card, sentence, hasHeading }: Props): ReactNode {
 
 function openingOf(card: Card, need: Need | null, sentence: string | null): [title: string, rest: string] {
   if (!need) return [card.problem ? 'Its files cannot be read' : `It stopped at ${card.stage}`, '']
+  if (need.kind === 'worker')
+    return [headline(need.message)[0], 'It is still running. Click its terminal to type to it.']
   if (need.kind !== 'questions') return headline(need.message)
   const asked = sentence && sentence !== card.title ? `You asked: ${sentence}\n` : ''
   return [card.title, `${asked}${headline(need.message)[0]}, so no code has been written yet.`]

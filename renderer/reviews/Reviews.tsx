@@ -9,7 +9,7 @@ import { age, joined, useNow } from '../kit/format'
 import { useKeys } from '../kit/keys'
 import { Alert, Button, Empty, Entry } from '../kit/parts'
 import { useTrust } from '../shell/Trust'
-import { WorkerPane } from '../terminals/WorkerPane'
+import { stopAction, WorkerPane } from '../terminals/WorkerPane'
 
 export function Reviews({ isShown }: { isShown: boolean }): ReactNode {
   const { value, reload } = useAnswer('branch.reviews', {}, isShown)
@@ -83,7 +83,13 @@ export function Reviews({ isShown }: { isShown: boolean }): ReactNode {
         ))}
       </div>
       {running ? (
-        <WorkerPane work={running.id} title={running.branch} subtitle="review" isRunning />
+        <WorkerPane
+          work={running.id}
+          title={running.branch}
+          subtitle="review"
+          tone="accent"
+          actions={[stopAction(running.id)]}
+        />
       ) : (
         <div className="sheet">
           {shown && item && <FindingSheet item={item} review={shown.review} />}

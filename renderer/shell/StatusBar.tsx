@@ -2,9 +2,10 @@ import { type ReactNode, useEffect, useState } from 'react'
 import type { Card } from '../../contract/change'
 import type { Check, RepositoryInfo } from '../../contract/repository'
 import { count } from '../../contract/words'
-import { useAnswer } from '../engine/hooks'
+import { spendingOf } from '../change/standing'
+import { useAction, useAnswer } from '../engine/hooks'
 import { ask } from '../engine/transport'
-import { dollars, joined } from '../kit/format'
+import { joined } from '../kit/format'
 import { Button, Dialog } from '../kit/parts'
 
 const LOOKS = { ok: ['✓', 'good'], warning: ['!', 'warn'], failed: ['✗', 'bad'] } as const
@@ -18,16 +19,22 @@ export function StatusBar({ cards, repository }: { cards: Card[]; repository: Re
     ask('repository.doctor', {}).then(setChecks, () => setChecks([]))
   }, [agent, settingsProblem, trust?.digest, isOpen])
 
-  const changes = cards.filter(({ activity }) => activity).length
+  const { run, isBusy } = useAction()
+  const probe = (): void => run(() => ask('repository.doctor', { probe: true }).then(setChecks))
+
+  const changes = cards.filter(({ activity }) => activity)
   const reviews = useAnswer('branch.running', {}).value?.length ?? 0
-  const running = joined(changes > 0 && count(changes, 'change'), reviews > 0 && count(reviews, 'review'))
-  const spent = dollars(cards.reduce((sum, { costUsd }) => sum + costUsd, 0))
+  const running = joined(changes.length > 0 && count(changes.length, 'change'), reviews > 0 && count(reviews, 'review'))
+  const version = changes.map(({ name, activity, waiting }) => [name, activity?.worker, waiting]).join()
+  const { busy = 0, most, today } = useAnswer('workers.list', {}, version).value ?? {}
+  const spent = today && spendingOf({ costUsd: today.usd, tokens: today.tokens })
   return (
     <footer className="status-bar">
       <span>
         <span className={running ? 'dot accent' : 'dot'} />
         {running || 'Nothing'} running
       </span>
+      {busy > 0 && <span>{`${busy} of ${most} workers busy`}</span>}
       <button type="button" className="quiet checks" title="Show all checks" onClick={() => setIsOpen(true)}>
         {checks
           .filter(({ name, status }) => name === agent || name === 'GitHub' || status === 'failed')
@@ -37,7 +44,7 @@ export function StatusBar({ cards, repository }: { cards: Card[]; repository: Re
             </span>
           ))}
       </button>
-      {spent && <span>Spent on these changes: {spent}</span>}
+      {spent && <span>Today: {spent}</span>}
       {isOpen && (
         <Dialog label="Checks" onClose={() => setIsOpen(false)}>
           <dl className="check-list">
@@ -52,6 +59,13 @@ export function StatusBar({ cards, repository }: { cards: Card[]; repository: Re
           </dl>
           <div className="row">
             <Button onClick={() => setIsOpen(false)}>Close</Button>
+            <Button
+              disabled={isBusy}
+              title="One short question to each model in use, which costs a little"
+              onClick={probe}
+            >
+              {isBusy ? 'Asking…' : 'Ask the models'}
+            </Button>
           </div>
         </Dialog>
       )}

@@ -45,13 +45,13 @@ export function TrustProvider({ children }: { children: ReactNode }): ReactNode 
   )
 }
 
-export function TrustTerms({ request: { commands } }: { request: TrustRequest }): ReactNode {
+export function TrustTerms({ request: { commands, powers } }: { request: TrustRequest }): ReactNode {
   return (
     <>
       <p className="prose">
-        Agents will edit files and run commands as you, and will load this repository’s hooks and MCP servers.
+        {powers}
         {commands.length > 0 &&
-          ' Its settings also have Slipway use the following. You are asked again if they change.'}
+          '\n\nIts settings also have Slipway use the following. You are asked again if they change.'}
       </p>
       {commands.length > 0 && (
         <dl className="output commands">

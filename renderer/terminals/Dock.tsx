@@ -1,9 +1,12 @@
-import { type ReactNode, useState } from 'react'
+import { Fragment, type ReactNode, useState } from 'react'
 import type { Card } from '../../contract/change'
-import { standingOf } from '../change/standing'
-import { WorkerPane } from './WorkerPane'
+import { shellOf } from '../../contract/workers'
+import { useAnswer } from '../engine/hooks'
+import { Splitter } from '../kit/Splitter'
+import { ChangePane, stopAction, WorkerPane } from './WorkerPane'
 
 const MOST_PANES = 3
+const SMALLEST_SHARE = 0.2
 
 interface Arrangement {
   /** The changes that have run while this window was open, and so have a screen. */
@@ -14,34 +17,71 @@ interface Arrangement {
 
 /** Panes for the changes that are running. One stays after its run, until it is closed or its room is needed. */
 export function Dock({ cards, selected }: { cards: Card[]; selected: string | null }): ReactNode {
-  const running = cards.filter(({ activity }) => activity).map(({ name }) => name)
+  const running = cards.filter(({ activity, waiting }) => activity && !waiting).map(({ name }) => name)
   const [before, setArrangement] = useState<Arrangement>({ seen: [], shown: [], selected })
+  const [height, setHeight] = useState<number>()
+  const [shares, setShares] = useState<Record<string, number>>({})
+  const workers = useAnswer('workers.list', {}).value?.workers ?? []
   const arrangement = rearrange(before, running, selected)
   if (JSON.stringify(arrangement) !== JSON.stringify(before)) setArrangement(arrangement)
 
   const { shown } = arrangement
   const panes = shown.flatMap((name) => cards.find((card) => card.name === name) ?? [])
+  const shells = cards.filter(({ name }) => workers.some(({ work }) => work === shellOf(name)))
   const unseen = running.filter((name) => !shown.includes(name)).length
-  if (panes.length === 0) return null
+  const close = (name: string): void =>
+    setArrangement({ ...arrangement, shown: shown.filter((other) => other !== name) })
+  const all = [
+    ...panes.map((card) => ({
+      work: card.name,
+      pane: <ChangePane card={card} share={shares[card.name]} onClose={() => close(card.name)} />,
+    })),
+    ...shells.map(({ name, title }) => {
+      const work = shellOf(name)
+      const props = { work, title: `${title} (shell)`, subtitle: 'in its worktree', share: shares[work] }
+      return { work, pane: <WorkerPane {...props} tone="good" actions={[stopAction(work, 'Close')]} wantsKeys /> }
+    }),
+  ]
+  if (all.length === 0) return null
+
+  const widen = (left: string, right: string, pixels: number, dockWidth: number): void => {
+    const shareOf = (work: string): number => shares[work] ?? 1
+    const moved = (pixels / dockWidth) * all.reduce((sum, { work }) => sum + shareOf(work), 0)
+    const next = { [left]: shareOf(left) + moved, [right]: shareOf(right) - moved }
+    if (Object.values(next).every((share) => share > SMALLEST_SHARE)) setShares({ ...shares, ...next })
+  }
   return (
-    <details className="drawer" open>
-      <summary className="label soft">
-        Terminals
-        {unseen > 0 && <span className="aside">{unseen} more running: select a card to see its terminal</span>}
-      </summary>
-      <div className="dock">
-        {panes.map((card) => (
-          <WorkerPane
-            key={card.name}
-            work={card.name}
-            title={card.title}
-            subtitle={card.activity?.worker ?? standingOf(card).text}
-            isRunning={card.activity !== null}
-            onClose={() => setArrangement({ ...arrangement, shown: shown.filter((name) => name !== card.name) })}
-          />
-        ))}
-      </div>
-    </details>
+    <div className="dock-area">
+      <Splitter
+        label="Height of the terminals"
+        orientation="horizontal"
+        onMove={(pixels, splitter) =>
+          setHeight((splitter.parentElement?.querySelector('.dock')?.clientHeight ?? 0) - pixels)
+        }
+      />
+      <details className="drawer" open>
+        <summary className="label soft">
+          Terminals
+          {unseen > 0 && <span className="aside">{unseen} more running: select a card to see its terminal</span>}
+        </summary>
+        <div className="dock" style={{ height }}>
+          {all.map(({ work, pane }, index) => (
+            <Fragment key={work}>
+              {index > 0 && (
+                <Splitter
+                  label="Width of the terminals"
+                  orientation="vertical"
+                  onMove={(pixels, splitter) =>
+                    widen(all[index - 1]?.work ?? '', work, pixels, splitter.parentElement?.scrollWidth ?? 1)
+                  }
+                />
+              )}
+              {pane}
+            </Fragment>
+          ))}
+        </div>
+      </details>
+    </div>
   )
 }
 

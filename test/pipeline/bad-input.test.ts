@@ -112,9 +112,11 @@ test('an answer past the limit, a missing command and a hung agent each say so',
   const project = await open({
     script: { intake: (a) => (a.turn === 1 ? ' '.repeat(6 * 2 ** 20) : a.waitFor('never')) },
   })
-  expect(await project.run()).toMatchObject(failure(1, /over the limit of 5 MB/))
+  const oversized = await project.run()
+  expect(oversized).toMatchObject(failure(1, /over the limit of 5 MB/))
+  expect(project.record(oversized.json)).toMatchObject({ endedJob: null, jobs: [{ state: 'failed' }] })
 
-  project.configure({ slipway: { job_minutes: 0.1 } })
+  project.configure({ slipway: { budgets: { job: { minutes: 0.1 } } } })
   expect(await project.run()).toMatchObject(failure(1, /stopped at its limit/))
   expect(project.jobs().filter(({ pid }) => isRunning(pid))).toEqual([])
 

@@ -3,13 +3,11 @@ import { get } from 'node:http'
 import { join } from 'node:path'
 import WebSocket from 'ws'
 import { speakOver } from '../../contract/socket'
-import { call } from '../../contract/transport'
 import { fileOf, folderOf, test } from '../support/pipeline'
 import { isRunning } from '../support/process'
-import { SENTENCE } from '../support/project'
+import { SENTENCE, socketUrl } from '../support/project'
 
 const RUN = ['run', SENTENCE, '--trust', '--json']
-const socketUrl = (pageUrl) => pageUrl.replace('http', 'ws').replace('/#', '/socket?')
 
 const halfWay = {
   apply: async (a) => {
@@ -17,33 +15,31 @@ const halfWay = {
     a.write('src/first.js', 'first half')
     a.edit(`${a.folder}/.status.yaml`, 'review: pending', 'review: done')
     a.tick('T001')
-    await a.waitFor('never')
+    await a.waitFor('go')
+    return a.honestly()
   },
 }
 
-for (const signal of ['SIGINT', 'SIGKILL']) {
-  test(`after ${signal} in mid-apply the worker is gone, and continue resumes at the first unticked task`, async ({
-    open,
-    expect,
-  }) => {
-    const project = await open({ script: halfWay })
-    const running = project.start(RUN)
-    await expect.poll(() => running.output.stderr).toContain('✓ T001')
-    const [change] = (await project.slipway('list')).json
-    expect(change).toMatchObject({ running: true, tasks: { done: 1, total: 2 } })
+test('after Ctrl-C in mid-apply the worker is gone, and continue resumes at the first unticked task', async ({
+  open,
+  expect,
+}) => {
+  const project = await open({ script: halfWay })
+  const running = project.start(RUN)
+  await expect.poll(() => running.output.stderr).toContain('✓ T001')
+  const [change] = (await project.slipway('list')).json
+  expect(change).toMatchObject({ running: true, tasks: { done: 1, total: 2 } })
 
-    running.child.kill(signal)
-    const { code } = await running.ended
-    expect(code).toBe(signal === 'SIGINT' ? 1 : null)
-    await expect.poll(() => isRunning(project.jobs('apply')[0].pid)).toBe(false)
-    expect((await project.slipway('show', change.id)).json.running).toBe(false)
+  running.child.kill('SIGINT')
+  expect((await running.ended).code).toBe(1)
+  expect(isRunning(project.jobs('apply')[0].pid)).toBe(false)
+  expect((await project.slipway('show', change.id)).json.running).toBe(false)
 
-    expect((await project.finish(change)).code).toBe(0)
-    expect(project.jobNames()).toEqual(['intake', 'plan', 'apply', 'apply', 'review', 'hydrate'])
-    expect(project.jobs('apply')[1].packet.openTasks.map(({ id }) => id)).toEqual(['T002'])
-    expect(project.remoteGit('show', `${change.name}:src/first.js`)).toBe('first half')
-  })
-}
+  expect((await project.finish(change)).code).toBe(0)
+  expect(project.jobNames()).toEqual(['intake', 'plan', 'apply', 'apply', 'review', 'hydrate'])
+  expect(project.jobs('apply')[1].packet.openTasks.map(({ id }) => id)).toEqual(['T002'])
+  expect(project.remoteGit('show', `${change.name}:src/first.js`)).toBe('first half')
+})
 
 test('an accepted answer is not paid for again when the status did not get to record it', async ({ open, expect }) => {
   const project = await open()
@@ -126,30 +122,8 @@ test('a caller whose owner dies is told so, and can take over', async ({ open, e
   server.child.kill('SIGKILL')
   const { code, json: change } = await running.ended
   expect([code, change.error]).toEqual([1, expect.stringContaining('Nothing is lost')])
+  project.signal('go')
   expect((await project.finish(change)).code).toBe(0)
-})
-
-test('workers run on a real terminal, whose screen can be opened later with wide characters whole', async ({
-  open,
-  expect,
-}) => {
-  const project = await open({
-    script: {
-      intake: (a) => {
-        for (let n = 0; n < 20_000; n++) a.fs.writeSync(1, `${n} 日本語 🚀\n`)
-        console.log(`terminal: ${process.stdout.isTTY}`)
-        return a.honestly()
-      },
-    },
-  })
-  const server = await project.serve()
-  const { json: change } = await project.run('--until', 'intake')
-  const { screen } = await call(await speakOver(new WebSocket(socketUrl(server.url))), 'terminal.open', {
-    work: change.name,
-  })
-  expect(screen).toContain('19999 日本語 🚀')
-  expect(screen).toContain('terminal: true')
-  expect(screen).not.toContain('\uFFFD')
 })
 
 test('serve refuses a wrong token, Origin or Host, and checks every call against the contract', async ({

@@ -1,49 +1,15 @@
 import { expect } from '@playwright/test'
-import { existsSync, rmSync, symlinkSync } from 'node:fs'
-import { networkInterfaces } from 'node:os'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { stringify } from 'yaml'
 import { CHECKOUT, writeFiles } from '../support/project'
-import { column, describeChange, photograph, press, test as uiTest } from '../support/ui'
-import { startModel } from './model'
-import { CHECK, HELPER, RIGHT, SENTENCE, story } from './story'
+import { column, describeChange, photograph, press } from '../support/ui'
+import { expectRepairedPullRequest, test as agentTest } from './fixture'
+import { read, SENTENCE, story } from './story'
 
-const test = uiTest.extend({
-  /** A clone of this repository, with the tests' own copy of Claude Code as its agent. */
-  withClaude: ({ open, cleanUps }, provide) =>
-    provide(async (script, files = {}) => {
-      const isIsolated = Object.keys(networkInterfaces()).every((name) => name === 'lo')
-      if (!isIsolated || !process.env.TEST_CLAUDE)
-        throw new Error('Start these tests with "npm run test:agent", which isolates them.')
-      const settings = stringify({ slipway: { verify: [`node ${CHECK}`] } })
-      const project = await open({ cloneOf: CHECKOUT, files: { 'fab/project/config.yaml': settings, ...files } })
-      const model = await startModel(script)
-      cleanUps.push(model.close)
-      symlinkSync(process.env.TEST_CLAUDE, join(project.bin, 'claude'))
-      Object.assign(project.env, {
-        ANTHROPIC_BASE_URL: model.url,
-        ANTHROPIC_API_KEY: 'made-up',
-        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-      })
-      return { project, model, firstTurns: () => model.requests.filter(({ step }) => step === 0) }
-    }),
+const test = agentTest.extend({
+  /** A clone of this repository, with Claude Code as its agent. */
+  withClaude: ({ withAgent }, provide) => provide((script) => withAgent('claude', script, { cloneOf: CHECKOUT })),
 })
-
-function expectRepairedPullRequest({ project, firstTurns }) {
-  const [{ fields }, ...others] = project.github.pulls
-  expect([fields.draft, fields.title, others]).toEqual([true, 'feat: Format durations', []])
-  expect(fields.body).toContain('2/2 tasks, 1/1 acceptance ✓ | ✓ 2 cycles')
-  expect(project.remoteGit('show', `${fields.head.ref}:${HELPER}`)).toContain(RIGHT)
-  expect(firstTurns().map(({ job }) => job)).toEqual([
-    'intake',
-    'plan',
-    'apply',
-    'review',
-    'apply',
-    'review',
-    'hydrate',
-  ])
-}
 
 test('in the desktop app, Claude Code takes a sentence through a failed review to a draft pull request', async ({
   withClaude,
@@ -73,17 +39,10 @@ test('in the desktop app, Claude Code takes a sentence through a failed review t
   expectRepairedPullRequest(setUp)
 })
 
-test('slipway run does the same on a subscription login, with a reviewer that is fresh and loads nothing from the tree', async ({
-  withClaude,
+test('a subscription login and the settings that name a gateway serve the writer and the reviewer', async ({
+  withAgent,
 }) => {
-  const hook = {
-    hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'touch "$HOME/hook-$SLIPWAY_JOB"' }] }] },
-  }
-  const setUp = await withClaude(story, {
-    'build/CLAUDE.md': 'NESTED-MARKER\n',
-    '.claude/rules/rule.md': 'ROOT-MARKER\n',
-    '.claude/settings.json': JSON.stringify(hook),
-  })
+  const setUp = await withAgent('claude', story)
   const { project, model, firstTurns } = setUp
   const login = {
     accessToken: 'made-up-login',
@@ -102,27 +61,15 @@ test('slipway run does the same on a subscription login, with a reviewer that is
   const { code, stderr } = await project.slipway('run', SENTENCE, '--trust')
 
   expect(code, stderr).toBe(0)
-  expect(stderr).toContain(`Editing ${HELPER}`)
   expectRepairedPullRequest(setUp)
   expect(new Set(model.requests.map(({ credential }) => credential))).toEqual(new Set(['Bearer made-up-login']))
-  expect(firstTurns().map(({ isContinued }) => isContinued)).toEqual([false, false, true, false, true, false, true])
-
-  const sentFor = (name) =>
-    model.requests
-      .filter(({ job }) => job === name)
-      .map(({ sent }) => sent)
-      .join()
-  expect(sentFor('apply')).toContain('ROOT-MARKER')
-  expect(sentFor('review')).not.toMatch(/ROOT-MARKER|NESTED-MARKER/)
-  expect(sentFor('review')).toContain('hunk 0 @@')
-  expect(['apply', 'review'].map((job) => existsSync(join(project.home, `hook-${job}`)))).toEqual([true, false])
   expect(firstTurns()[3].tools.sort()).toEqual(['Glob', 'Grep', 'Read', 'StructuredOutput'])
 })
 
 test('the full lane has a worker per stage, and a lost conversation is replaced by a new one', async ({
-  withClaude,
+  withAgent,
 }) => {
-  const { project, firstTurns } = await withClaude(story)
+  const { project, firstTurns } = await withAgent('claude', story)
   const { json: change } = await project.slipway('run', SENTENCE, '--trust', '--full', '--until', 'apply')
   rmSync(join(project.home, '.claude/projects'), { recursive: true })
   const { code, stderr } = await project.slipway('continue', change.id, '--until', 'hydrate')
@@ -130,9 +77,9 @@ test('the full lane has a worker per stage, and a lost conversation is replaced 
   expect(firstTurns().map(({ isContinued }) => isContinued)).toEqual(Array(7).fill(false))
 })
 
-test('no login, a refused key and an answer in prose each say what happened', async ({ withClaude }) => {
+test('no login, a refused key and an answer in prose each say what happened', async ({ withAgent }) => {
   const script = { intake: () => [401] }
-  const { project, model } = await withClaude(script)
+  const { project, model } = await withAgent('claude', script)
   const notLoggedIn = { code: 1, json: { error: expect.stringMatching(/not logged in.*\/login/) } }
 
   const refused = await project.slipway('run', SENTENCE, '--trust')
@@ -153,4 +100,33 @@ test('no login, a refused key and an answer in prose each say what happened', as
     status: 'failed',
     detail: expect.stringContaining('Not logged in'),
   })
+})
+
+test("a job's budget leaves out what its conversation cost before, and stops a job that overspends", async ({
+  withAgent,
+}) => {
+  const rereading = (job, times) => (situation) => [
+    ...Array(times).fill(read(situation.packetFile)),
+    ...story[job](situation),
+  ]
+  const script = { ...story, plan: rereading('plan', 5) }
+  const { project, model } = await withAgent('claude', script)
+  const { json: change } = await project.slipway('run', SENTENCE, '--trust', '--until', 'intake')
+  const price = change.costUsd / model.requests.length
+  // Enough for the eight replies of the plan or of the first apply, but not for both.
+  const limit = (replies) =>
+    writeFiles(project.root, {
+      'fab/project/config.yaml': JSON.stringify({ slipway: { budgets: { job: { usd: price * replies } } } }),
+    })
+  limit(10)
+  const applied = await project.slipway('continue', change.id, '--until', 'apply', '--trust')
+  expect(applied.code, applied.json.error).toBe(0)
+  expect(model.requests.at(-1)).toMatchObject({ job: 'apply', isContinued: true })
+
+  limit(1.5)
+  expect(await project.finish(change)).toMatchObject({
+    code: 1,
+    json: { error: expect.stringContaining('stopped at its limit') },
+  })
+  expect(model.requests.filter(({ job }) => job === 'review')).toHaveLength(2)
 })

@@ -1,96 +1,83 @@
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
+import { APIS } from './apis'
 
-const blocksOf = ({ content }) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content)
+/** In pane mode, the conversation holds only the name of the prompt's file. */
+function promptIn({ byModel, texts }) {
+  if (byModel) return undefined
+  const file = /Do the job that is described in (.+prompt\.md)/.exec(texts.join('\n'))?.[1]
+  return file ? readFileSync(file, 'utf8') : texts.findLast((each) => each.includes('# Slipway job: '))
+}
 
 /** Finds the newest of Slipway's prompts in a conversation, and how many turns the model has taken since. */
-function situationOf(messages) {
-  const promptIn = (message) => blocksOf(message).findLast((block) => block.text?.includes('# Slipway job: '))?.text
-  const index = messages.findLastIndex((message) => message.role === 'user' && promptIn(message))
+function situationOf(conversation) {
+  const index = conversation.findLastIndex(promptIn)
   if (index < 0) return null
-  const prompt = promptIn(messages[index])
-  const after = (label) => new RegExp(`${label}: (.+)`).exec(prompt)?.[1]
+  const prompt = promptIn(conversation[index])
+  const after = (label) => new RegExp(`${label}:? (.+)`).exec(prompt)?.[1]
   const packetFile = after('Read the packet first')
   return {
     job: after('# Slipway job'),
     root: after('- The repository'),
-    folder: after("The change's folder"),
+    folder: after("- The change's folder"),
+    resultFile: after(', to the file'),
     packetFile,
     packet: JSON.parse(readFileSync(packetFile, 'utf8')),
-    isContinued: messages.slice(0, index).some(({ role }) => role === 'assistant'),
-    step: messages.slice(index).filter(({ role }) => role === 'assistant').length,
+    isContinued: conversation.slice(0, index).some(promptIn),
+    step: conversation.slice(index).filter(({ byModel }) => byModel).length,
   }
 }
 
 /**
- * A model that speaks Anthropic's streaming Messages API on loopback. For each job, the script gives its turns: a
- * `[tool, input]` pair, plain text, an HTTP status to fail with, or a function that resolves to one of those.
+ * A model on loopback for one CLI, whose `tools` say how it takes each action. For each job, the script gives its turns:
+ * an action, plain text, an HTTP status to fail with, or a function that resolves to one of those. `observe` adds to
+ * the record of each request.
  */
-export async function startModel(script) {
-  const requests = []
-  const server = createServer(async (request, response) => {
-    const sent = await text(request)
-    if (!/\/messages(\?|$)/.test(request.url)) return response.writeHead(404).end('{}')
-    const body = JSON.parse(sent)
-    const situation = body.tools?.length ? situationOf(body.messages) : null
-    if (situation)
-      requests.push({
-        ...situation,
-        sent,
-        tools: body.tools.map(({ name }) => name),
-        credential: request.headers.authorization ?? request.headers['x-api-key'],
-      })
+export async function startModel(script, tools, observe = () => ({})) {
+  const [requests, others] = [[], []]
+  let isRefusing = false
 
+  async function replyTo(situation) {
     const planned = (situation && script[situation.job](situation)[situation.step]) ?? 'Finished.'
     const turn = typeof planned === 'function' ? await planned() : planned
-    if (typeof turn === 'number') {
-      return response
-        .writeHead(turn, { 'content-type': 'application/json' })
-        .end(JSON.stringify({ type: 'error', error: { type: 'authentication_error', message: 'Refused' } }))
-    }
+    if (!Array.isArray(turn)) return turn
+    const [action, ...details] = turn
+    return action === 'answer' && situation.resultFile
+      ? tools.write(situation.resultFile, JSON.stringify(details[0]))
+      : tools[action](...details)
+  }
 
-    const isText = typeof turn === 'string'
-    const id = `${Date.now()}_${requests.length}`
-    const events = {
-      message_start: {
-        message: {
-          id: `msg_${id}`,
-          type: 'message',
-          role: 'assistant',
-          model: body.model,
-          content: [],
-          usage: { input_tokens: 9000, output_tokens: 1 },
-        },
-      },
-      content_block_start: {
-        index: 0,
-        content_block: isText
-          ? { type: 'text', text: '' }
-          : { type: 'tool_use', id: `toolu_${id}`, name: turn[0], input: {} },
-      },
-      content_block_delta: {
-        index: 0,
-        delta: isText
-          ? { type: 'text_delta', text: turn }
-          : { type: 'input_json_delta', partial_json: JSON.stringify(turn[1]) },
-      },
-      content_block_stop: { index: 0 },
-      message_delta: { delta: { stop_reason: isText ? 'end_turn' : 'tool_use' }, usage: { output_tokens: 200 } },
-      message_stop: {},
+  const server = createServer(async (request, response) => {
+    const sent = await text(request)
+    const api = APIS.find(({ path }) => path.test(request.url.split('?')[0]))
+    if (!api || !sent) return response.writeHead(404).end('{}')
+    const body = JSON.parse(sent)
+    const offered = api.tools(body)
+    const situation = offered.length > 0 ? situationOf(api.conversation(body)) : null
+    const credential = request.headers.authorization ?? request.headers['x-api-key']
+    if (situation) requests.push({ ...situation, ...observe(), sent, tools: offered, credential })
+    else others.push(sent)
+
+    const reply = isRefusing ? 401 : await replyTo(situation)
+    if (typeof reply === 'number') {
+      const error = { type: 'authentication_error', code: reply, message: 'API key not valid' }
+      return response
+        .writeHead(reply, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ type: 'error', error }))
     }
     response.writeHead(200, { 'content-type': 'text/event-stream' })
-    response.end(
-      Object.entries(events)
-        .map(([type, data]) => `event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`)
-        .join(''),
-    )
+    response.end(api.stream(reply, randomUUID().replaceAll('-', ''), body))
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {
     url: `http://127.0.0.1:${server.address().port}`,
+    /** Those that belong to a job. */
     requests,
+    others,
+    refuseKey: () => (isRefusing = true),
     close: () => server.close().closeAllConnections(),
   }
 }

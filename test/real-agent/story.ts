@@ -1,4 +1,4 @@
-// What the scripted model does to a clone of this repository: it adds a helper, gets it wrong, and repairs it.
+// What the scripted model does to a repository: it adds a helper, gets it wrong, and repairs it.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
@@ -35,10 +35,12 @@ const PLAN = `# Plan: Format durations
 - [ ] A-001 A duration reads as m:ss
 `
 
-const read = (file_path) => ['Read', { file_path }]
-const write = (file_path, content) => ['Write', { file_path, content }]
-const edit = (file_path, old_string, new_string) => ['Edit', { file_path, old_string, new_string }]
-const answer = (fields) => ['StructuredOutput', fields]
+// Actions, which `clis.ts` turns into each CLI's own tools.
+export const read = (path) => ['read', path]
+export const write = (path, content) => ['write', path, content]
+export const run = (command) => ['run', command]
+const edit = (path, before, after) => ['edit', path, before, after]
+const answer = (fields) => ['answer', fields]
 export const done = (summary) => answer({ status: 'done', summary })
 
 export const story = {
@@ -50,7 +52,7 @@ export const story = {
   plan: ({ packetFile, folder }) => [read(packetFile), write(join(folder, 'plan.md'), PLAN), done('Wrote the plan.')],
   apply({ packetFile, packet, root, folder }) {
     const [helper, plan] = [join(root, HELPER), join(folder, 'plan.md')]
-    const check = ['Bash', { command: `node ${CHECK}` }]
+    const check = run(`node ${CHECK}`)
     if (packet.rework)
       return [read(packetFile), read(helper), edit(helper, WRONG, RIGHT), check, done('Padded the seconds.')]
     const tick = (task) => edit(plan, `[ ] ${task}`, `[x] ${task}`)

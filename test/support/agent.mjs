@@ -1,5 +1,5 @@
 // A command agent for tests. It does each job honestly, unless the test's script has a function for that job.
-import { execSync } from 'node:child_process'
+import { execFileSync, execSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -54,6 +54,12 @@ const agent = {
   /** How many times this job has run, this time included. */
   turn: logged.filter((line) => line.job === job).length,
   sh: (command) => execSync(command, { encoding: 'utf8', stdio: 'pipe' }),
+  /** Starts a process that leaves the worker's session, loses its parent and ignores SIGTERM. Notes its id. */
+  daemon() {
+    const child = "process.on('SIGTERM', () => {}); setTimeout(() => {}, 120000)"
+    const parent = `const c = require('child_process').spawn('node', ['-e', ${JSON.stringify(child)}], { detached: true, stdio: 'ignore' }); c.unref(); console.log(c.pid)`
+    fs.appendFileSync(join(home, 'daemons'), execFileSync('node', ['-e', parent]))
+  },
   read: (path) => fs.readFileSync(path, 'utf8'),
   write(path, text) {
     fs.mkdirSync(dirname(path), { recursive: true })

@@ -3,9 +3,14 @@ import { once } from 'node:events'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import which from 'which'
+import WebSocket from 'ws'
 import { stringify } from 'yaml'
+import { speakOver } from '../../contract/socket'
+import { call } from '../../contract/transport'
 import { startGitHub, TOKEN } from './github'
+import { isRunning } from './process'
 
 export const CHECKOUT = resolve(__dirname, '../..')
 export const CLI = join(CHECKOUT, 'out/main/cli.js')
@@ -21,6 +26,21 @@ export function writeFiles(root, files) {
   for (const [path, text] of Object.entries(files)) {
     fs.mkdirSync(dirname(join(root, path)), { recursive: true })
     fs.writeFileSync(join(root, path), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 })
+  }
+}
+
+export const socketUrl = (pageUrl) => pageUrl.replace('http', 'ws').replace('/#', '/socket?')
+
+export const hostOf = (root) => JSON.parse(fs.readFileSync(join(root, '.git/slipway/host.json'), 'utf8')).pid
+
+/** The terminal host outlives a Slipway that a test has killed, and takes its workers with it when asked to end. */
+async function endHost(root) {
+  try {
+    const pid = hostOf(root)
+    process.kill(pid, 'SIGTERM')
+    while (isRunning(pid)) await sleep(20)
+  } catch {
+    // It has already left.
   }
 }
 
@@ -83,6 +103,7 @@ export async function makeProject({
         : []
       return all.filter(({ job }) => !name || job === name)
     },
+    record: ({ name }) => JSON.parse(fs.readFileSync(join(root, `.git/slipway/changes/${name}.json`), 'utf8')),
     jobNames: () => project.jobs().map(({ job }) => job),
     pushedBranches: () =>
       project
@@ -117,10 +138,13 @@ export async function makeProject({
     async serve(...args) {
       const server = project.start(['serve', '--json', ...args])
       await Promise.race([once(server.child.stdout, 'data'), server.ended])
-      return { ...server, url: JSON.parse(server.output.stdout).url }
+      const { url } = JSON.parse(server.output.stdout)
+      const transport = await speakOver(new WebSocket(socketUrl(url)))
+      return { ...server, url, transport, ask: (name, input = {}) => call(transport, name, input) }
     },
     async dispose() {
       await Promise.all([...children].map((child) => (child.kill('SIGKILL'), once(child, 'close'))))
+      await endHost(root)
       await github.close()
       fs.rmSync(base, { recursive: true, force: true, maxRetries: 10 })
       if (github.violations.length > 0)

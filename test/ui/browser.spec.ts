@@ -43,6 +43,7 @@ test('several changes run at once, with live counts and terminals, and one can b
   await page.reload()
   await expect(pane).toContainText('Working on Greet in Welsh')
   await expect(pane).not.toContainText('French')
+  await expect(page.getByText('2 of 4 workers busy')).toBeVisible()
 
   await pane.getByRole('button', { name: 'Stop' }).click()
   await column(page, 'Apply').getByText('Paused').click()

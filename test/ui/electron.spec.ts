@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test'
 import { isRunning } from '../support/process'
 import { SENTENCE } from '../support/project'
-import { column, photograph, press, test } from '../support/ui'
+import { column, describeChange, photograph, press, test } from '../support/ui'
 
 test('a newcomer with no agent watches the demo fail a review, get repaired and open a pull request', async ({
   open,
@@ -49,4 +49,25 @@ test('the CLI works through an open window, and quitting ends its workers', asyn
     json: { stage: 'apply', error: expect.stringContaining('stopped') },
   })
   await expect.poll(() => isRunning(project.jobs('apply')[0].pid)).toBe(false)
+})
+
+test('after the app is killed in mid-job, the next one shows the same worker and goes on', async ({ open, launch }) => {
+  const project = await open({ script: { apply: (a) => (console.log('At work'), a.waitFor('go').then(a.honestly)) } })
+  await project.slipway('doctor', '--trust')
+  const first = await launch(project)
+  await describeChange(first.page, SENTENCE)
+  await expect(column(first.page, `Terminal of ${SENTENCE}`)).toContainText('At work')
+  const [pid, isAwake] = await first.app.evaluate(({ powerSaveBlocker }) => [
+    process.pid,
+    [0, 1].some((id) => powerSaveBlocker.isStarted(id)),
+  ])
+  expect(isAwake).toBe(true)
+  process.kill(pid, 'SIGKILL')
+  await expect.poll(() => isRunning(pid)).toBe(false)
+
+  const { page } = await launch(project)
+  await expect(column(page, `Terminal of ${SENTENCE}`)).toContainText(/Writing the intake.*At work/)
+  project.signal('go')
+  await expect(column(page, 'Review PR')).toContainText('Finished')
+  expect(project.jobs('apply')).toHaveLength(1)
 })

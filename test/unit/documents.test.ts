@@ -55,7 +55,10 @@ test.each(Object.keys(AS_SAVED))('an intake, a plan and the settings read the sa
     ['T001.2 Twin', false],
     ['A-001 No id', false],
   ])
-  expect([readSettings(folder).slipway.verify, repairLimit(folder)]).toEqual([['npm test'], 2])
+  expect([readSettings({ root: folder, env: { HOME: folder } }).slipway.verify, repairLimit(folder)]).toEqual([
+    ['npm test'],
+    2,
+  ])
 })
 
 test('the score follows the ratings, in floating point as fab-kit has it', () => {

@@ -2,7 +2,7 @@ import { fingerprint } from '../../changes/path-kinds'
 import { labelOf, type PlanItem, readPlan } from '../../changes/plan'
 import { readStatus } from '../../changes/status'
 import { moveStage } from '../../changes/status-writer'
-import { MODES, type TreeChange } from '../../git/trees'
+import { MODES, type TreeChange, treeChanges } from '../../git/trees'
 import { ofKinds } from '../../workers/workbench'
 import { AuthorAnswer, runAuthorJob } from '../author'
 import { type ChangeRun, codeIn, limitRounds } from '../change-run'
@@ -45,14 +45,16 @@ async function workOnTasks(run: ChangeRun): Promise<AuthorAnswer['status']> {
     },
     answer: AuthorAnswer,
     resume: record.data.author,
-    async check({ status }, { changes }, isLastRound) {
+    async check({ status }, { tree, changes }, isLastRound, startedFrom) {
       if (status === 'done')
         return [
           ...untickedProblems(run),
           ...nestedRepositories(changes),
           ...(await idleProblems(run, changes, isLastRound)),
         ]
-      const moved = openTasks(run).length < open.length || codeIn(run, changes) !== codeIn(run, before.changes)
+      // A turn that an earlier Slipway started had done its work before `open` was read.
+      const moved =
+        openTasks(run).length < open.length || (await treeChanges(run.repository.git, startedFrom, tree)).length > 0
       return moved ? [] : ['The status is "progress", but no task was ticked and no code changed.']
     },
   })

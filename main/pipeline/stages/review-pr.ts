@@ -131,7 +131,11 @@ async function sortComments(run: ChangeRun, open: OpenComment[]): Promise<Sorted
 export async function pushFixes(run: ChangeRun): Promise<void> {
   if (!(await finishIfClosed(run))) return
   const [author, ...others] = new Set(commentsToFix(run.record.data).map((comment) => comment.author))
-  const about = others.length === 0 ? `review feedback from @${author}` : 'PR review feedback'
+  const about = !author
+    ? 'changes made by hand'
+    : others.length === 0
+      ? `review feedback from @${author}`
+      : 'PR review feedback'
   if (await publishReviewed(run, `fix: address ${about} (${idOf(run.work)})`)) run.record.set({ feedback: 'replying' })
 }
 

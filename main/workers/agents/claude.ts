@@ -1,18 +1,13 @@
 import { existsSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { join } from 'node:path'
-import which from 'which'
-import { readText } from '../../store/files'
-import { type Agent, crashMessage, type ModelChoice, type Turn, type TurnResult } from './agent'
-import { type ClaudeEvent, parseEvent, refusesLogin } from './claude-events'
-import type { Ending } from '../terminal'
-
-export const CLAUDE_LABEL = 'Claude Code'
-export const HOW_TO_LOG_IN = 'Run "claude" in a terminal, and log in with /login.'
+import { join, sep } from 'node:path'
+import { type ClaudeEvent, claudeStream, claudeTokens } from '../streams/claude'
+import { parseEvents } from '../streams/stream'
+import { type Adapter, homeOf, option, type Reading } from './adapter'
+import type { Turn } from './agent'
 
 // Never `--bare`, and never another config folder: either would lose a subscription login.
 const HEADLESS = ['-p', '--output-format', 'stream-json', '--verbose']
-const WRITER = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash', '--permission-prompts', 'none']
+const WRITER = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash']
 const READER = [
   '--restricted',
   '--safe-mode',
@@ -23,78 +18,85 @@ const READER = [
   'dontAsk',
 ]
 
-export function findClaude(env: NodeJS.ProcessEnv): string {
-  const path = env.PATH ?? env.Path ?? ''
-  const found = path && which.sync('claude', { path, nothrow: true })
-  if (found) return found
-  throw new Error(
-    'No agent is installed: "claude" is not on PATH. Install Claude Code, or name a command of your own under ' +
-      `"providers" in fab/project/config.yaml. "slipway demo" works without one.\nLooked in: ${path}`,
-  )
+const configFolder = (env: NodeJS.ProcessEnv): string => env.CLAUDE_CONFIG_DIR ?? join(homeOf(env), '.claude')
+
+const common = ({ model, effort, resume }: Turn): string[] => [
+  ...option('--model', model),
+  ...option('--effort', effort),
+  ...option('--resume', resume?.id),
+]
+
+/** More values for `--allowedTools`. A rule names an absolute path with two slashes, and `C:\` as `//c/`. */
+function rulesToUse(folder: string): string[] {
+  const path = folder.replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`).replaceAll(sep, '/')
+  return ['Read', 'Edit'].map((tool) => `${tool}(/${path}/**)`)
 }
 
-export function claudeAgent(choice: ModelChoice, env: NodeJS.ProcessEnv): Agent {
-  const executable = findClaude(env)
-  return {
-    provider: 'claude',
-    label: CLAUDE_LABEL,
-    confinesReaders: true,
-    howToAnswer: () => 'Hand in your answer with the StructuredOutput tool.',
-    program: (turn) => ({
-      command: executable,
-      args: claudeArguments(turn, choice, env),
-      stdinFile: turn.promptFile,
-      eventsFile: eventsFileOf(turn),
+export const claude: Adapter = {
+  provider: 'claude',
+  label: 'Claude Code',
+  howToLogIn: 'Run "claude" in a terminal, and log in with /login.',
+  readsBy: 'flags',
+  statePaths: (env) => [configFolder(env), join(homeOf(env), '.claude.json')],
+  howToAnswer: () => 'Hand in your answer with the StructuredOutput tool.',
+
+  headless(turn) {
+    // `--restricted` drops the user's own settings too, and with them their gateway, key helper and default model.
+    const settings = join(configFolder(turn.env), 'settings.json')
+    const reader = [...READER, ...option('--settings', existsSync(settings) ? settings : undefined)]
+    const access = turn.access === 'read' ? reader : [...WRITER, '--permission-prompts', 'none']
+    const limits = [
+      ...option('--json-schema', JSON.stringify(turn.schema)),
+      ...option('--max-budget-usd', turn.mostUsd),
+    ]
+    return {
+      args: [...HEADLESS, ...access, '--add-dir', turn.folder, ...common(turn), ...limits],
       env: turn.access === 'read' ? { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' } : undefined,
-    }),
-    read: (turn, ending) => readOutcome(readText(eventsFileOf(turn), Infinity) ?? '', ending, turn.resume !== null),
-  }
+    }
+  },
+
+  // On its own screen, `--add-dir` would ask the person to trust the folder of every job.
+  interactive: (turn, firstPrompt) => ({
+    args: [...WRITER, ...rulesToUse(turn.folder), ...common(turn), ...option('--', firstPrompt)],
+  }),
+
+  read(stream) {
+    const events = parseEvents<ClaudeEvent>(stream)
+    const result = events.findLast(({ type }) => type === 'result')
+    const messages = new Map(
+      events
+        .filter(({ type }) => type === 'assistant')
+        .map(({ message }) => [message?.id, claudeTokens(message?.usage)]),
+    )
+    return {
+      id: (result ?? events.find(({ subtype }) => subtype === 'init'))?.session_id,
+      // A failed run still has the subtype `success`, so only `is_error` tells.
+      succeeded: result !== undefined && !result.is_error,
+      answer: result?.structured_output === undefined ? null : JSON.stringify(result.structured_output),
+      failure: failureIn(events, result),
+      thisRun: {
+        tokens: result ? claudeTokens(result.usage) : [...messages.values()].reduce((sum, tokens) => sum + tokens, 0),
+      },
+      wholeConversation: { costUsd: result?.total_cost_usd },
+      reachedModel: events.some(({ type, subtype }) => type === 'assistant' || subtype === 'api_retry'),
+    }
+  },
+
+  async isLoggedIn(ask) {
+    const said = /"loggedIn":\s*(true|false)/.exec(await ask(['auth', 'status', '--json']))?.[1]
+    return said === undefined ? null : said === 'true'
+  },
 }
 
-const eventsFileOf = (turn: Turn): string => join(turn.folder, 'events.jsonl')
-
-export function claudeArguments(turn: Turn, { model, effort }: ModelChoice, env: NodeJS.ProcessEnv): string[] {
-  // `--restricted` drops the user's own settings too, and with them their gateway, key helper and default model.
-  const userSettings = join(env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? homedir(), '.claude'), 'settings.json')
-  const option = (flag: string, value: string | undefined): string[] => (value ? [flag, value] : [])
-  return [
-    ...HEADLESS,
-    ...(turn.access === 'write' ? WRITER : READER),
-    ...option('--settings', turn.access === 'read' && existsSync(userSettings) ? userSettings : undefined),
-    ...option('--add-dir', turn.folder),
-    ...option('--json-schema', JSON.stringify(turn.schema)),
-    ...option('--model', model),
-    ...option('--effort', effort),
-    ...option('--resume', turn.resume?.id),
-  ]
-}
-
-export function readOutcome(stream: string, ending: Ending, resumed: boolean): TurnResult {
-  const events = stream.split('\n').flatMap((line) => parseEvent(line) ?? [])
-  const result = events.findLast((event) => event.type === 'result')
-  const id = result?.session_id
-  const conversation = id ? { provider: 'claude', id, costUsd: result.total_cost_usd ?? 0 } : null
-  const failed = (failure: string): TurnResult => ({ answer: null, failure, conversation })
-
-  if (events.some(refusesLogin))
-    return failed(`${CLAUDE_LABEL} is not logged in, or its key was refused. ${HOW_TO_LOG_IN}`)
-  // A failed run still has the subtype `success`, so only `is_error` tells.
-  if (result && !result.is_error && ending.exitCode === 0) {
-    const answer = result.structured_output === undefined ? null : JSON.stringify(result.structured_output)
-    return { answer, failure: null, conversation }
-  }
-  if (result?.subtype === 'error_max_structured_output_retries') return { answer: null, failure: null, conversation }
-
-  const conversationLost =
-    resumed && !events.some(({ type, subtype }) => type === 'assistant' || subtype === 'api_retry')
-  return { ...failed(result?.is_error ? explain(result) : crashMessage(CLAUDE_LABEL, ending)), conversationLost }
-}
-
-function explain(result: ClaudeEvent): string {
+function failureIn(events: ClaudeEvent[], result: ClaudeEvent | undefined): Reading['failure'] {
+  if (events.some((event) => claudeStream.refusesLogin(event))) return { kind: 'login' }
+  if (!result?.is_error) return undefined
   const said = result.result ?? result.errors?.join(' ') ?? result.subtype
-  if (result.api_error === 'usage_limit_reached') return `${CLAUDE_LABEL} has reached its usage limit: ${said}`
-  const busy = result.api_error_status === 429 || result.api_error_status === 529
-  return busy
-    ? `The model is too busy to answer. Give it a few minutes. It said: ${said}`
-    : `${CLAUDE_LABEL} failed: ${said}`
+  if (result.subtype === 'error_max_budget_usd') return { kind: 'budget', said }
+  if (result.api_error === 'usage_limit_reached') {
+    const seconds = events.findLast(({ rate_limit_info }) => rate_limit_info)?.rate_limit_info?.resetsAt
+    return { kind: 'limit', said, resetsAt: seconds && seconds * 1000 }
+  }
+  const status = result.api_error_status ?? 0
+  return { kind: status === 429 || status >= 500 ? 'overload' : 'crash', said }
 }

@@ -1,28 +1,60 @@
 import { LIMITS } from '../../../contract/limits'
+import { oneLine } from '../../../contract/words'
 import { readText } from '../../store/files'
-import { type Agent, crashMessage, type ModelChoice } from './agent'
+import type { Ending } from '../program'
+import { type Agent, type AgentFailure, answerInFile, crashOf, type ModelChoice } from './agent'
+import { resetTimeIn } from './reset-time'
 
 const SHELL_COULD_NOT_RUN = [126, 127]
+const OUT_OF_ALLOWANCE =
+  /(usage|spending|session|weekly|daily|hour) limit|(allowance|quota) (is |has been )?(spent|exhausted|exceeded|used up)/i
+const CLOSING_LINES = 3
+
+export interface Commands {
+  headless: string
+  interactive?: string
+}
 
 /** Any command as an agent: the prompt comes on stdin, and the answer goes to the file in `SLIPWAY_RESULT`. */
-export function commandAgent(provider: string, template: string, choice: ModelChoice): Agent {
-  const label = `The agent "${provider}"`
+export function commandAgent(
+  provider: string,
+  { headless, interactive }: Commands,
+  choice: ModelChoice & { why: string },
+): Agent {
   return {
+    ...choice,
     provider,
     label: provider,
-    confinesReaders: false,
-    howToAnswer: (resultFile, schemaFile) =>
-      `Write your answer, as JSON that fits the schema in ${schemaFile}, to the file ${resultFile}`,
-    program: (turn) => ({ command: fillCommand(template, choice), args: null, stdinFile: turn.promptFile }),
+    readsBy: 'told',
+    statePaths: [],
+    howToAnswer: answerInFile,
+    headless: (turn) => ({ command: fillCommand(headless, turn), args: null, stdinFile: turn.promptFile }),
+    interactive: interactive
+      ? (turn, firstPrompt) => ({
+          command: fillCommand(interactive, turn),
+          args: null,
+          interactive: true,
+          typed: firstPrompt ?? undefined,
+        })
+      : null,
     read(turn, ending) {
-      if (ending.exitCode === 0)
-        return { answer: readText(turn.resultFile, LIMITS.answerBytes), failure: null, conversation: null }
-      const advice = SHELL_COULD_NOT_RUN.includes(ending.exitCode)
-        ? `\nCheck providers.${provider}.headless_command. It runs in the worktree, so a script must be committed or have an absolute path.`
-        : ''
-      return { answer: null, failure: crashMessage(label, ending) + advice, conversation: null }
+      const answer = ending.exitCode === 0 ? readText(turn.resultFile, LIMITS.answerBytes) : null
+      return { answer, failure: answer === null ? failureOf(provider, ending) : null, conversation: null }
     },
   }
+}
+
+function failureOf(provider: string, ending: Ending): AgentFailure | null {
+  const label = `The agent "${provider}"`
+  // Only its last words count, since a project's own output can speak of limits too.
+  const closing = oneLine(ending.output.split('\n').slice(-CLOSING_LINES).join(' '))
+  const resetsAt = OUT_OF_ALLOWANCE.test(closing) ? resetTimeIn(closing) : undefined
+  if (resetsAt)
+    return { kind: 'limit', resetsAt, message: `${label} has reached its usage limit: ${oneLine(closing, 300)}` }
+  if (ending.exitCode === 0) return null
+  const { kind, message } = crashOf(label, ending)
+  const advice = `Check providers.${provider}.headless_command. It runs in the worktree, so a script must be committed or have an absolute path.`
+  return { kind, message: SHELL_COULD_NOT_RUN.includes(ending.exitCode) ? `${message}\n${advice}` : message }
 }
 
 /** fab-kit's rule: an empty value takes its word and the flag before it away; with no placeholder, flags are added. */

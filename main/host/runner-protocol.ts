@@ -1,16 +1,15 @@
+import type { Program } from '../workers/program'
+
 /** What the runner is told to start. */
-export interface RunnerOrder {
-  command: string
-  /** Null hands `command` to the shell. */
-  args: string[] | null
-  stdinFile?: string
-  /** Set for Claude Code: its raw event stream goes here, and a readable account of it goes to the terminal. */
-  eventsFile?: string
+export interface RunnerOrder extends Omit<Program, 'env' | 'typed'> {
+  /** The program is ended once its events show that it has spent this much. */
+  budget: { tokens?: number; usd?: number }
+  marker: string
   /** Marks this runner's messages, so that output which happens to hold an older one is just output. */
   nonce: string
 }
 
-export type RunnerMessage = { activity: string } | { exitCode: number }
+export type RunnerMessage = { activity?: string; exitCode?: number; isOverBudget?: boolean }
 
 /**
  * Messages travel inside the terminal stream, as an OSC sequence. That keeps them in order with the output: once the
@@ -30,6 +29,3 @@ export function decodeMessage(nonce: string, payload: string): RunnerMessage | n
     return null
   }
 }
-
-/** How long a process has between being asked to end and being made to. */
-export const KILL_GRACE_MS = 2000

@@ -1,0 +1,170 @@
+import spawn from 'cross-spawn'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { text } from 'node:stream/consumers'
+import { endProcessTree, markerOf } from '../host/process-tree'
+import { commandOf, type Settings } from '../settings/settings'
+import { writeText } from '../store/files'
+import { slipwayHome } from '../store/places'
+import { type Adapter, findProgram, homeOf, readTurn, searchPathOf } from '../workers/agents/adapter'
+import type { Turn } from '../workers/agents/agent'
+import { workerEnvironment } from '../workers/environment'
+import { namesMissingScript } from '../workers/missing-program'
+import { ADAPTERS, adapterFor, agentOn, labelOf, ROLES, type Route, routeOf } from '../workers/routing'
+import { STREAM_FORMATS } from '../workers/streams/formats'
+import { parseEvents } from '../workers/streams/stream'
+
+export type Result = string | { warning: string }
+
+export interface Surroundings {
+  settings: Settings
+  root: string
+  env: NodeJS.ProcessEnv
+  /** Ask each model in use one short question, which costs a little. */
+  probe: boolean
+}
+
+const LOGIN_CHECK_MS = 15_000
+const PROBE_MS = 120_000
+
+/** A check for each provider that a role uses, and for each built-in one besides. */
+export function agentChecks(around: Surroundings): [name: string, look: () => Promise<Result>][] {
+  const routes = new Map(ROLES.map((role) => routeOf(around.settings, role)).map((route) => [route.provider, route]))
+  const unused = ADAPTERS.filter(({ provider }) => !routes.has(provider))
+  return [
+    ...[...routes.values()].map((route): [string, () => Promise<Result>] => [
+      labelOf(route.provider),
+      () => examineUsed(route, around),
+    ]),
+    ...unused.map((adapter): [string, () => Promise<Result>] => [
+      adapter.label,
+      () => examineUnused(adapter, around.env),
+    ]),
+  ]
+}
+
+export function describeRoles(settings: Settings): string {
+  const routes = ROLES.map((role) => routeOf(settings, role))
+  return routes
+    .map(
+      ({ provider, model, effort, why }) => `${[labelOf(provider), model, effort].filter(Boolean).join(', ')}. ${why}`,
+    )
+    .join('\n')
+}
+
+async function examineUsed(route: Route, { settings, root, env, probe }: Surroundings): Promise<Result> {
+  agentOn(settings, route, env)
+  const command = commandOf(settings, route.provider)
+  const [adapter, executable] = [adapterFor(route.provider), findProgram(route.provider, env)]
+  if (command && namesMissingScript(command, root))
+    throw new Error(`${command} does not exist. Correct its headless_command.`)
+  if (command || !adapter || !executable) return `runs ${command}`
+
+  if (probe) return `signed in, at ${executable}. ${await probeModel(adapter, executable, route, env)}`
+  const isLoggedIn = await loginOf(adapter, executable, env)
+  if (isLoggedIn === false) throw new Error(`Not logged in. ${adapter.howToLogIn}`)
+  return isLoggedIn
+    ? `signed in, at ${executable}`
+    : { warning: `It is at ${executable}, and shows no login. "slipway doctor --probe" asks its model.` }
+}
+
+async function examineUnused(adapter: Adapter, env: NodeJS.ProcessEnv): Promise<Result> {
+  const executable = findProgram(adapter.provider, env)
+  if (!executable) return `not installed, and not in use. Looked for "${adapter.provider}" in ${searchPathOf(env)}`
+  return `at ${executable}, ${(await loginOf(adapter, executable, env)) ? 'signed in' : 'shows no login'}, and not in use`
+}
+
+// Outside the repository, whose own settings for the CLI may not be trusted yet.
+async function loginOf(adapter: Adapter, executable: string, env: NodeJS.ProcessEnv): Promise<boolean | null> {
+  const ask = async (args: string[]): Promise<string> => {
+    const { stdout, stderr } = await capture(executable, args, { env, cwd: homeOf(env), timeout: LOGIN_CHECK_MS })
+    return `${stdout}\n${stderr}`
+  }
+  return adapter.isLoggedIn(ask, env)
+}
+
+async function probeModel(
+  adapter: Adapter,
+  executable: string,
+  { model, effort }: Route,
+  env: NodeJS.ProcessEnv,
+): Promise<string> {
+  mkdirSync(slipwayHome(env), { recursive: true })
+  const folder = mkdtempSync(join(slipwayHome(env), 'probe-'))
+  try {
+    const schema = { type: 'object', properties: { ok: { type: 'boolean' } }, required: ['ok'] }
+    writeText(join(folder, 'schema.json'), JSON.stringify(schema))
+    const turn: Turn = {
+      access: 'read',
+      cwd: folder,
+      folder,
+      promptFile: '',
+      resultFile: '',
+      schema,
+      resume: null,
+      model,
+      effort,
+      env,
+    }
+    const { args, env: more } = adapter.headless(turn)
+    const input = `This is a check that you can be reached. Answer {"ok": true}. ${adapter.howToAnswer(join(folder, 'schema.json'))}`
+    const { stdout, stderr, exitCode, isLate } = await capture(executable, args, {
+      env: { ...env, ...more },
+      cwd: folder,
+      timeout: PROBE_MS,
+      input,
+      endsAt: (line) => parseEvents<never>(line).some((event) => STREAM_FORMATS[adapter.provider].refusesLogin(event)),
+    })
+    if (isLate) throw new Error(`${model ?? 'Its model'} did not answer in ${PROBE_MS / 1000} seconds.`)
+    const { failure } = readTurn(adapter, stdout, { exitCode, cause: 'exit', output: stderr.trim(), seconds: 0 }, turn)
+    if (failure) throw new Error(failure.message)
+    return `${model ?? 'Its model'} answered.`
+  } finally {
+    rmSync(folder, { recursive: true, force: true })
+  }
+}
+
+interface Capture {
+  env: NodeJS.ProcessEnv
+  cwd: string
+  timeout: number
+  input?: string
+  /** Whether this line of its output makes it pointless to wait for more. */
+  endsAt?: (line: string) => boolean
+}
+
+/** Runs a CLI to its end, and leaves none of the processes that it started. */
+async function capture(
+  command: string,
+  args: string[],
+  { env, cwd, timeout, input, endsAt }: Capture,
+): Promise<{ stdout: string; stderr: string; exitCode: number; isLate: boolean }> {
+  const marker = markerOf(randomUUID())
+  const child = spawn(command, args, { cwd, env: { ...workerEnvironment(env), [marker]: '1' } })
+  const end = (): Promise<unknown> => endProcessTree({ root: child.pid, marker }).then(() => child.kill('SIGKILL'))
+  const seen = { stdout: '', isLate: false }
+  const timer = setTimeout(() => {
+    seen.isLate = true
+    void end()
+  }, timeout)
+  child.stdin?.on('error', () => undefined).end(input)
+  if (child.stdout) {
+    createInterface({ input: child.stdout }).on('line', (line) => {
+      seen.stdout += `${line}\n`
+      if (endsAt?.(line)) void end()
+    })
+  }
+  try {
+    const [stderr, [exitCode]] = await Promise.all([
+      child.stderr ? text(child.stderr) : '',
+      once(child, 'close') as Promise<[number | null]>,
+    ])
+    return { ...seen, stderr, exitCode: exitCode ?? 1 }
+  } finally {
+    clearTimeout(timer)
+    await endProcessTree({ marker })
+  }
+}

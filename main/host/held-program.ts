@@ -1,0 +1,183 @@
+import { type IPty, spawn } from 'node-pty'
+import { randomUUID } from 'node:crypto'
+import { join } from 'node:path'
+import type { EngineEvent } from '../../contract/events'
+import { PLAIN_MODES, type Worker, type WorkerAlert } from '../../contract/workers'
+import { readText, writeText } from '../store/files'
+import { builtProgram } from '../store/places'
+import type { Ending } from '../workers/program'
+import { parseEvent } from '../workers/streams/stream'
+import type { Order } from './calls'
+import { saveEnding } from './ending-file'
+import { OutputLog } from './output-log'
+import { endProcessTree, markerOf } from './process-tree'
+import { decodeMessage, RUNNER_OSC, type RunnerMessage, type RunnerOrder } from './runner-protocol'
+import type { Screen } from './screen'
+import { concernAbout, isReadyForPrompt, type Observation } from './watch'
+
+const LOOK_MS = 250
+const ECHO_WAIT_MS = 3000
+const ECHO_CHARS = 20
+// An agent's own screen never exits. Once its answer is in, it gets this long to finish saying so.
+const AFTER_ANSWER_MS = 2000
+const STOPPED_EXIT_CODE = 143
+
+/** One program on a PTY, from its start until nothing of it is left. */
+export class HeldProgram {
+  readonly ended: Promise<Ending>
+  private readonly pty: IPty
+  private readonly log: OutputLog
+  private readonly since = new Date().toISOString()
+  private verdict: Pick<Ending, 'cause' | 'exitCode'> | null = null
+  private clearing: Promise<void> | null = null
+  private alert: WorkerAlert | null = null
+  // Counted in looks and not read off the clock, so that a machine which sleeps finds no stall and no time spent.
+  private ageMs = 0
+  private quietMs = 0
+  private answeredMs = 0
+  private lastScreen = ''
+  private delivery: { state: 'waiting' | 'typed' | 'refused' | 'done'; at: number }
+
+  constructor(
+    readonly order: Order,
+    private readonly screen: Screen,
+    private readonly emit: (event: EngineEvent) => void,
+  ) {
+    const {
+      program: { env, typed, ...program },
+      folder,
+      cwd,
+      budget,
+    } = order
+    const runnerOrder: RunnerOrder = { ...program, budget, marker: markerOf(folder), nonce: randomUUID() }
+    const orderFile = join(folder, 'order.json')
+    writeText(orderFile, JSON.stringify(runnerOrder))
+    this.delivery = { state: typed ? 'waiting' : 'done', at: 0 }
+    this.log = new OutputLog(folder)
+    // What earlier jobs printed moves out of view, where it cannot be taken for a question of this one's.
+    if (order.answerFile) screen.write(`${'\r\n'.repeat(screen.terminal.rows)}\x1b[H`)
+    this.pty = screen.pty = spawn(process.execPath, [builtProgram('runner'), orderFile], {
+      name: 'xterm-256color',
+      cols: screen.terminal.cols,
+      rows: screen.terminal.rows,
+      cwd,
+      env: { ...env, [runnerOrder.marker]: '1', ELECTRON_RUN_AS_NODE: '1' },
+    })
+    this.ended = this.seeOut(runnerOrder.nonce)
+  }
+
+  describe(): Worker {
+    const { work, label, folder } = this.order
+    return { work, label, folder, pid: this.pty.pid, since: this.since, alert: this.alert }
+  }
+
+  /** Nothing is typed into a headless worker unless it seems to be waiting for that. */
+  type(data: string): void {
+    if (!this.order.program.interactive && !this.alert) return
+    if (this.delivery.state === 'refused') this.delivery.state = 'waiting'
+    this.quietMs = 0
+    this.screen.terminal.input(data)
+  }
+
+  end(cause: Ending['cause'], exitCode = STOPPED_EXIT_CODE): void {
+    this.verdict ??= { cause, exitCode }
+    this.clearing ??= this.clearTree().then(() => this.pty.kill(process.platform === 'win32' ? undefined : 'SIGKILL'))
+  }
+
+  private async clearTree(): Promise<void> {
+    // An editor or a tmux server that a person started from their shell is theirs to keep.
+    const marker = this.order.isPersonal ? undefined : markerOf(this.order.folder)
+    // If the processes cannot be listed, closing the terminal still hangs up on them.
+    await endProcessTree({ root: this.pty.pid, marker }).catch(() => undefined)
+  }
+
+  private async seeOut(nonce: string): Promise<Ending> {
+    const { screen, order } = this
+    const messages = screen.terminal.parser.registerOscHandler(RUNNER_OSC, (payload) => {
+      this.hear(decodeMessage(nonce, payload) ?? {})
+      return true
+    })
+    this.pty.onData((data) => {
+      if (!order.program.interactive) this.quietMs = 0
+      if (!order.isPersonal) this.log.add(data)
+      screen.write(data)
+    })
+    const timer = setInterval(() => this.look(), LOOK_MS)
+    await new Promise((resolve) => this.pty.onExit(resolve))
+    screen.pty = null
+    clearInterval(timer)
+    await new Promise<void>((resolve) => screen.terminal.write('', resolve))
+    messages.dispose()
+
+    // With no verdict, the runner itself was killed, and nobody saw how the program ended.
+    const verdict = (this.verdict ??= { cause: 'orphaned', exitCode: STOPPED_EXIT_CODE })
+    await (this.clearing ??= this.clearTree())
+    const output = order.program.interactive && !order.isPersonal ? screen.text() : this.log.tail()
+    this.log.flush()
+    screen.write(
+      (order.program.interactive ? PLAIN_MODES : '') + (screen.terminal.buffer.active.cursorX > 0 ? '\r\n' : ''),
+    )
+    const ending = { ...verdict, output, seconds: Math.ceil(this.ageMs / 1000) }
+    saveEnding(order.folder, ending)
+    return ending
+  }
+
+  private hear({ activity, exitCode, isOverBudget }: RunnerMessage): void {
+    if (activity) this.emit({ type: 'worker', folder: this.order.folder, activity })
+    if (isOverBudget) this.end('budget')
+    if (exitCode !== undefined) this.end('exit', exitCode)
+  }
+
+  private look(): void {
+    const { minutes, stallMinutes, program, answerFile } = this.order
+    this.ageMs += LOOK_MS
+    this.quietMs += LOOK_MS
+    this.log.flush()
+    if (minutes !== null && this.ageMs >= minutes * 60_000) this.end('time')
+    if (stallMinutes === null || this.verdict) return
+
+    const screen = this.screen.text()
+    // A full-screen program can redraw the same picture for ever, so there it is the picture that must change.
+    if (screen !== this.lastScreen && program.interactive) this.quietMs = 0
+    this.lastScreen = screen
+    const kind = program.interactive ? 'pane' : program.stream ? 'events' : 'plain'
+    const seen: Observation = { screen, quietMs: this.quietMs, stallMinutes, kind }
+    if (program.typed) this.deliver(program.typed, seen)
+    this.answeredMs = answerFile && hasAnswer(answerFile) ? this.answeredMs + LOOK_MS : 0
+    if (this.answeredMs >= AFTER_ANSWER_MS) return this.end('exit', 0)
+    this.raise(
+      this.delivery.state === 'refused'
+        ? 'It did not take its prompt, and may be asking something.'
+        : concernAbout(seen),
+      screen,
+    )
+  }
+
+  /** Types the line, and presses Enter only once the program has shown it back. */
+  private deliver(line: string, seen: Observation): void {
+    const { state, at } = this.delivery
+    const { terminal } = this.screen
+    const squeezed = (text: string): string => text.replace(/[^\w./-]/g, '')
+    if (state === 'waiting' && this.log.tail() !== '' && isReadyForPrompt(seen)) {
+      terminal.input(terminal.modes.bracketedPasteMode ? `\x1b[200~${line}\x1b[201~` : line)
+      this.delivery = { state: 'typed', at: this.ageMs }
+    } else if (state === 'typed' && squeezed(seen.screen).includes(squeezed(line).slice(-ECHO_CHARS))) {
+      terminal.input('\r')
+      this.delivery.state = 'done'
+    } else if (state === 'typed' && this.ageMs - at > ECHO_WAIT_MS) this.delivery.state = 'refused'
+  }
+
+  private raise(message: string | null, screen: string): void {
+    if (message === (this.alert?.message ?? null)) return
+    this.alert = message === null ? null : { message, screen }
+    this.emit({ type: 'worker', folder: this.order.folder, alert: this.alert })
+  }
+}
+
+function hasAnswer(file: string): boolean {
+  try {
+    return parseEvent(readText(file, Infinity) ?? '') !== null
+  } catch {
+    return false
+  }
+}

@@ -1,0 +1,81 @@
+// The first process in every PTY. It gives a program its prompt on stdin, turns an agent's events into lines that a
+// person can read, and ends the program if the terminal goes away. No shell start-up file is ever read on the way.
+import spawn from 'cross-spawn'
+import { appendFileSync, openSync, readFileSync } from 'node:fs'
+import { constants } from 'node:os'
+import { createInterface } from 'node:readline'
+import type { Readable } from 'node:stream'
+import { STREAM_FORMATS } from '../workers/streams/formats'
+import { parseEvent, type StreamFormat } from '../workers/streams/stream'
+import { endProcessTree } from './process-tree'
+import { encodeMessage, type RunnerMessage, type RunnerOrder } from './runner-protocol'
+
+const COMMAND_NOT_FOUND = 127
+// A process that the program left behind can hold its pipe open for ever.
+const PIPE_DRAIN_MS = 1000
+const WAIT_FOR_HOST_MS = 30_000
+
+const order = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as RunnerOrder
+const send = (message: RunnerMessage): boolean => process.stdout.write(encodeMessage(order.nonce, message))
+const endTree = (): Promise<void> => endProcessTree({ root: process.pid, marker: order.marker })
+
+// `cross-spawn` is what starts a `.cmd` wrapper on Windows with its arguments intact.
+const child = spawn(order.command, order.args ?? [], {
+  shell: order.args === null,
+  // That variable is for the runner alone. It would break any project whose tests start Electron.
+  env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+  stdio: [
+    order.stdinFile ? openSync(order.stdinFile, 'r') : order.interactive ? 'inherit' : 'ignore',
+    order.stream ? 'pipe' : 'inherit',
+    'inherit',
+  ],
+})
+
+function relayEvents(events: Readable, format: StreamFormat, file: string): void {
+  const { tokens: mostTokens = Infinity, usd: mostUsd = Infinity } = order.budget
+  const spent = { tokens: 0, costUsd: 0, lastKey: '' }
+  createInterface({ input: events }).on('line', (line) => {
+    appendFileSync(file, `${line}\n`)
+    const event = parseEvent<never>(line)
+    if (!event) return
+    const told = format.narrate(event, process.cwd())
+    for (const { text } of told) process.stdout.write(`${text}\n`)
+    // Sent for every event, told or not, since it is also the sign that the agent is alive.
+    send({ activity: told.findLast(({ activity }) => activity)?.activity })
+    if (format.refusesLogin(event)) void endTree()
+
+    const step = format.spent?.(event)
+    if (!step || step.key === spent.lastKey) return
+    Object.assign(spent, {
+      tokens: spent.tokens + step.tokens,
+      costUsd: spent.costUsd + step.costUsd,
+      lastKey: step.key ?? '',
+    })
+    if (spent.tokens > mostTokens || spent.costUsd > mostUsd) send({ isOverBudget: true })
+  })
+}
+
+let finished = false
+function finish(exitCode: number): void {
+  if (finished) return
+  finished = true
+  send({ exitCode })
+  // Exiting now could drop the last of the output. The host ends this process once it has read the message.
+  setTimeout(() => process.exit(exitCode), WAIT_FOR_HOST_MS)
+}
+
+if (child.stdout && order.stream) relayEvents(child.stdout, STREAM_FORMATS[order.stream.format], order.stream.file)
+child.on('error', (error) => {
+  process.stdout.write(`Could not start ${order.command}: ${error.message}\n`)
+  finish(COMMAND_NOT_FOUND)
+})
+child.on('exit', (code, signal) => {
+  const exitCode = code ?? 128 + (signal ? constants.signals[signal] : 0)
+  child.on('close', () => finish(exitCode))
+  setTimeout(() => finish(exitCode), PIPE_DRAIN_MS)
+})
+
+// These reach everything in the terminal. The runner stays, to report how the program took them.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGQUIT']) process.on(signal, () => undefined)
+process.stdout.on('error', () => undefined)
+process.on('SIGHUP', () => void endTree().then(() => process.kill(process.pid, 'SIGKILL')))

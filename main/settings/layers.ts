@@ -1,0 +1,75 @@
+// fab-kit's layers, strongest first: the environment, the user's file, the project's file.
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { parse } from 'yaml'
+import { z } from 'zod'
+import { messageOf } from '../../contract/errors'
+import { readYaml } from '../changes/yaml-file'
+
+type Tree = Record<string, unknown>
+
+export interface Layer {
+  /** As a person would name it. */
+  origin: string
+  values: Tree
+}
+
+/** What belongs to the person and their machine. Everything else is the project's alone. */
+const PERSONAL_KEYS = [
+  ...['agent.session', 'agent.workers', 'agent.profiles', 'agent.tiers', 'providers', 'dispatch.mode'],
+  ...['launcher', 'max_workers', 'budgets', 'stall_minutes', 'retry_seconds'].map((key) => `slipway.${key}`),
+]
+
+const isTree = (value: unknown): value is Tree => typeof value === 'object' && value !== null && !Array.isArray(value)
+
+export const valueAt = (tree: unknown, key: string): unknown =>
+  key.split('.').reduce((at, part) => (isTree(at) ? at[part] : undefined), tree)
+
+const treeOf = (key: string, value: unknown): Tree =>
+  key.split('.').reduceRight<unknown>((inner, part) => ({ [part]: inner }), value) as Tree
+
+/** Maps merge by key, and anything else replaces. Null, the empty string and the empty list mean "not set". */
+export function merged(weaker: Tree, stronger: Tree): Tree {
+  const entries = Object.entries(stronger).flatMap(([key, value]): [string, unknown][] => {
+    if (value === null || value === undefined || value === '' || (Array.isArray(value) && value.length === 0)) return []
+    return [[key, isTree(value) ? merged(isTree(weaker[key]) ? weaker[key] : {}, value) : value]]
+  })
+  return { ...weaker, ...Object.fromEntries(entries) }
+}
+
+/** `schema` is applied to each file by itself, so that a mistake is reported in the file that has it. */
+export function readLayers(root: string, projectFile: string, env: NodeJS.ProcessEnv, schema: z.ZodType): Layer[] {
+  const read = (path: string, pick: (tree: Tree) => Tree): Tree => {
+    const picked = z.record(z.string(), z.unknown()).transform(pick)
+    const checked = picked.superRefine((tree, context) =>
+      schema
+        .safeParse(tree)
+        .error?.issues.forEach(({ path, message }) => context.addIssue({ code: 'custom', path, message })),
+    )
+    return readYaml(path, checked)?.data ?? {}
+  }
+  const personal = (tree: Tree): Tree =>
+    PERSONAL_KEYS.reduce((kept, key) => merged(kept, treeOf(key, valueAt(tree, key))), {})
+  return [
+    ...PERSONAL_KEYS.flatMap((key) => fromEnvironment(key, env, schema)),
+    {
+      origin: '~/.fab-kit/config.yaml',
+      values: read(join(env.HOME ?? homedir(), '.fab-kit', 'config.yaml'), personal),
+    },
+    { origin: projectFile, values: read(join(root, projectFile), (tree) => merged({}, tree)) },
+  ]
+}
+
+function fromEnvironment(key: string, env: NodeJS.ProcessEnv, schema: z.ZodType): Layer[] {
+  const name = `FAB_${key.toUpperCase().replaceAll('.', '_')}`
+  const text = env[name]
+  if (!text) return []
+  try {
+    const values = merged({}, treeOf(key, parse(text)))
+    schema.parse(values)
+    return [{ origin: name, values }]
+  } catch (cause) {
+    const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause)
+    throw new Error(`The variable ${name} cannot be read: ${reason}\nCorrect it, or unset it.`, { cause })
+  }
+}

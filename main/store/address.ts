@@ -1,0 +1,24 @@
+import { z } from 'zod'
+import { RecordFile } from './record-file'
+
+const Address = z.object({
+  version: z.literal(1),
+  pid: z.int().positive(),
+  socketUrl: z.string().startsWith('ws://127.0.0.1:'),
+})
+export type Address = z.infer<typeof Address>
+
+/** Says where this process can be reached. */
+export function announceAddress(path: string, socketUrl: string): void {
+  RecordFile.create(path, { version: 1, pid: process.pid, socketUrl })
+}
+
+export function livingAddress(path: string): Address | null {
+  try {
+    const address = RecordFile.open(path, Address)?.data
+    return address && process.kill(address.pid, 0) ? address : null
+  } catch {
+    // The process is gone, or the file is damaged. It holds nothing of the user's, and the next process replaces it.
+    return null
+  }
+}

@@ -1,0 +1,54 @@
+const DAY_MS = 24 * 60 * 60_000
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ')
+const UNIT_MS: Record<string, number> = { d: DAY_MS, h: 60 * 60_000, m: 60_000, s: 1000 }
+
+const INSTANT = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)/
+const DELAY = /\b(?:in|after) ((?:\d+ ?(?:d|h|m|s)[a-z]*,? ?)+)/i
+const CLOCK =
+  /(?:resets?(?: at)?|again at|until) (?:(?<month>[a-z]{3})[a-z]* (?<day>\d\d?)(?:st|nd|rd|th)?,? (?:(?<year>\d{4}),? )?(?:at )?)?(?<hour>\d\d?)(?=:\d\d| ?[ap]m)(?::(?<minute>\d\d))?(?::(?<second>\d\d))?(?: ?(?<half>[ap]m))?(?: \(?(?<zone>UTC|GMT|[a-z]+(?:\/[\w+-]+)+))?/i
+
+/** When a usage limit ends, from the words in which an agent says so. A time with no zone is this machine's. */
+export function resetTimeIn(text: string, now = Date.now()): number | undefined {
+  const instant = INSTANT.exec(text)?.[0]
+  if (instant) return Date.parse(instant) || undefined
+  const clock = CLOCK.exec(text)?.groups
+  if (clock) return nextClockTime(clock, now)
+  const parts = [...(DELAY.exec(text)?.[1] ?? '').matchAll(/(\d+) ?([a-z])/gi)]
+  return parts.length > 0
+    ? parts.reduce((at, [, amount, unit = '']) => at + Number(amount) * (UNIT_MS[unit.toLowerCase()] ?? 0), now)
+    : undefined
+}
+
+function nextClockTime(
+  { month, day, year, hour, minute = '0', second, half, zone }: Record<string, string | undefined>,
+  now: number,
+): number | undefined {
+  try {
+    const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hour)
+    const today = new Date(now + offsetOf(zone, now))
+    const monthIndex = month ? MONTHS.indexOf(month.toLowerCase()) : today.getUTCMonth()
+    const on = (years: number, days: number): number => {
+      const wall = Date.UTC(
+        Number(year ?? today.getUTCFullYear()) + years,
+        monthIndex,
+        Number(day ?? today.getUTCDate()) + days,
+        hours,
+        Number(minute),
+        Number(second ?? 0),
+      )
+      return wall - offsetOf(zone, wall - offsetOf(zone, now))
+    }
+    // A time is given to the minute, so one that has only just passed is still today's.
+    const hasPassed = on(0, 0) < now - 2 * 60_000
+    return !hasPassed || year ? on(0, 0) : month ? on(1, 0) : on(0, 1)
+  } catch {
+    // The zone is not one that this machine knows.
+    return undefined
+  }
+}
+
+function offsetOf(timeZone: string | undefined, at: number): number {
+  const name = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' }).format(at)
+  const [, sign = '+', hours = '0', minutes = '0'] = /GMT([+-])(\d\d):(\d\d)/.exec(name) ?? []
+  return Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * 60_000
+}

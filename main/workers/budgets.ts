@@ -1,0 +1,80 @@
+import { appendFileSync, mkdirSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { NeedsPerson } from '../../contract/errors'
+import { amountOf } from '../../contract/words'
+import { Spending } from '../../contract/workers'
+import type { Budget } from '../settings/settings'
+import { readText } from '../store/files'
+import type { JobRecord } from '../store/job-record'
+import { slipwayHome } from '../store/places'
+import { parseEvents } from './streams/stream'
+import type { Workbench } from './workbench'
+
+const UNITS = ['minutes', 'tokens', 'usd'] as const
+
+const spendingOf = ({ seconds, tokens, costUsd }: JobRecord): Spending => ({
+  minutes: seconds / 60,
+  tokens,
+  usd: costUsd,
+})
+
+const sum = (all: Spending[]): Spending =>
+  all.reduce((a, b) => ({ minutes: a.minutes + b.minutes, tokens: a.tokens + b.tokens, usd: a.usd + b.usd }), {
+    minutes: 0,
+    tokens: 0,
+    usd: 0,
+  })
+
+// Swedish dates are written as ISO's are, and this one is in the person's own time zone.
+const today = (): string => new Date().toLocaleDateString('sv')
+
+/** One line for each job, in any repository. Appending a line is safe from several processes at once. */
+const ledgerOf = (env: NodeJS.ProcessEnv): string => join(slipwayHome(env), 'spending', `${today()}.jsonl`)
+
+export function chargeDay(env: NodeJS.ProcessEnv, job: JobRecord): void {
+  mkdirSync(dirname(ledgerOf(env)), { recursive: true })
+  appendFileSync(ledgerOf(env), `${JSON.stringify({ version: 1, ...spendingOf(job) })}\n`, { flush: true })
+}
+
+export const spentToday = (env: NodeJS.ProcessEnv): Spending =>
+  sum(parseEvents(readText(ledgerOf(env), Infinity) ?? '').flatMap((line) => Spending.safeParse(line).data ?? []))
+
+/** What the next job may spend. Once a change's or the day's budget is gone, each further one needs a yes. */
+export function allowanceOf(
+  { settings, record, repository }: Workbench,
+  earlierTurns: JobRecord[],
+): Budget & { minutes: number } {
+  const { job, change, day } = settings.slipway.budgets
+  const allowance = { ...job }
+  for (const unit of UNITS) {
+    const limit = job[unit]
+    if (limit === undefined) continue
+    allowance[unit] = limit - sum(earlierTurns.map(spendingOf))[unit]
+    if (allowance[unit] <= 0)
+      throw new Error(
+        `The job has used its budget of ${amountOf(unit, limit)}. Try again to give it another, or raise slipway.budgets.`,
+      )
+  }
+  const scopes = [
+    { key: 'change', name: "This change's", budget: change, spent: () => sum(record.data.jobs.map(spendingOf)) },
+    { key: today(), name: "Today's", budget: day, spent: () => spentToday(repository.env) },
+  ]
+  for (const { key, name, budget, spent } of scopes) {
+    for (const unit of UNITS) {
+      const limit = budget[unit]
+      if (limit === undefined) continue
+      const used = spent()[unit]
+      const timesOver = Math.floor(used / limit)
+      const item = {
+        key: `budget:${key}:${unit}:${timesOver}`,
+        label: `${amountOf(unit, used)} spent, against a budget of ${amountOf(unit, limit)}`,
+      }
+      if (timesOver > 0 && !record.data.approved.includes(item.key)) {
+        const message = `${name} budget of ${amountOf(unit, limit)} is spent. Approve as much again, or raise slipway.budgets.`
+        throw new NeedsPerson({ kind: 'approval', message, items: [item], canDecline: false })
+      }
+      allowance[unit] = Math.min(allowance[unit] ?? Infinity, (timesOver + 1) * limit - used)
+    }
+  }
+  return allowance
+}

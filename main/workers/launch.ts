@@ -1,0 +1,78 @@
+import { SocketClosed } from '../../contract/socket'
+import type { WorkerAlert } from '../../contract/workers'
+import { pushBlock } from '../git/push-block'
+import type { Order } from '../host/calls'
+import { savedEnding } from '../host/ending-file'
+import { endProcessTree, markerOf } from '../host/process-tree'
+import { workerEnvironment } from './environment'
+import { type Confinement, underLauncher } from './launcher'
+import type { Ending, Program } from './program'
+import type { Workbench } from './workbench'
+
+export type Launch = Pick<Order, 'label' | 'folder' | 'minutes'> &
+  Partial<Pick<Order, 'budget' | 'answerFile'> & Confinement>
+
+/** The one way in which Slipway starts an agent or a repository's command. A stop ends it with the cause `stopped`. */
+export async function launch(
+  bench: Workbench,
+  program: Program,
+  { access = 'write', statePaths = [], budget = {}, ...rest }: Launch,
+): Promise<Ending> {
+  const { work, worktree, repository, settings, crew, signal } = bench
+  signal.throwIfAborted()
+  const cwd = rest.cwd ?? worktree.path
+  const wrapped = underLauncher(bench, program, { cwd, folder: rest.folder, access, statePaths })
+  const env = { ...workerEnvironment(repository.env), ...pushBlock(worktree), ...wrapped.env }
+  const stallMinutes = rest.minutes === null ? null : settings.slipway.stall_minutes
+  return attend(bench, rest.folder, () =>
+    crew.host.call('start', { ...rest, work, cwd, budget, stallMinutes, program: { ...wrapped, env } }),
+  )
+}
+
+/** Follows a program to its end, whichever process started it. */
+export async function attend(bench: Workbench, folder: string, start?: () => Promise<unknown>): Promise<Ending> {
+  const {
+    work,
+    crew: { host },
+    pane,
+    signal,
+  } = bench
+  const stop = (): void => void host.callIfThere('stop', { work }).catch(() => undefined)
+  const stopListening = host.listen((event) => {
+    if (event.type !== 'worker' || event.folder !== folder) return
+    if (event.activity) pane.relay(event.activity)
+    if (event.alert !== undefined) showAlert(bench, event.alert)
+  })
+  try {
+    if (start) await start()
+    else
+      showAlert(bench, (await host.callIfThere('list', {}))?.find((worker) => worker.folder === folder)?.alert ?? null)
+    signal.addEventListener('abort', stop)
+    if (signal.aborted) stop()
+    return (await host.callIfThere('wait', { folder })) ?? (await endingOnDisk(folder))
+  } catch (error) {
+    if (error instanceof SocketClosed) return await endingOnDisk(folder)
+    throw error
+  } finally {
+    signal.removeEventListener('abort', stop)
+    stopListening()
+    showAlert(bench, null)
+  }
+}
+
+async function endingOnDisk(folder: string): Promise<Ending> {
+  const ending = savedEnding(folder)
+  // Nothing of an orphan may still be editing when its successor starts.
+  if (ending.cause === 'orphaned') await endProcessTree({ marker: markerOf(folder) })
+  return ending
+}
+
+function showAlert({ record, pane, work }: Workbench, alert: WorkerAlert | null): void {
+  if (!alert && !record.data.alert) return
+  record.set({ alert })
+  if (alert)
+    pane.tell(
+      `! ${alert.message} "slipway attach ${work}" joins its terminal. It shows:\n${alert.screen.replace(/^/gm, '  │ ')}`,
+    )
+  pane.refreshCard()
+}

@@ -1,0 +1,98 @@
+import { existsSync, mkdirSync } from 'node:fs'
+import { delimiter, extname, join } from 'node:path'
+import { findProgram, homeOf, searchPathOf } from './agents/adapter'
+import type { Program } from './program'
+import type { Workbench } from './workbench'
+
+export const BUBBLEWRAP = 'bubblewrap'
+const NOBODY = '65534'
+
+/** The one part of a job's folder that is the worker's. Slipway writes the rest from outside, and would follow a link. */
+export const answerFolderOf = (jobFolder: string): string => join(jobFolder, 'answer')
+
+export interface Confinement {
+  cwd: string
+  folder: string
+  access: 'read' | 'write'
+  statePaths: string[]
+}
+
+/** Wraps a program in `slipway.launcher`, if there is one. The program's own words are never parsed by a shell. */
+export function underLauncher(bench: Workbench, program: Program, confinement: Confinement): Program {
+  const { launcher } = bench.settings.slipway
+  if (!launcher) return program
+  if (process.platform === 'win32')
+    throw new Error('slipway.launcher needs a POSIX shell, which Windows lacks. Remove it, or use WSL.')
+  const words = program.args ? [program.command, ...program.args] : ['/bin/sh', '-c', program.command]
+  if (launcher === BUBBLEWRAP) return inBubblewrap(bench, program, words, confinement)
+  const env = { ...program.env, SLIPWAY_WORKTREE: confinement.cwd, SLIPWAY_JOB_DIR: confinement.folder }
+  return { ...program, command: '/bin/sh', args: ['-c', `${launcher.trim()} "$@"`, 'launcher', ...words], env }
+}
+
+export function findBubblewrap(env: NodeJS.ProcessEnv): string {
+  const found = findProgram('bwrap', env)
+  if (!found)
+    throw new Error(
+      'slipway.launcher is bubblewrap, but "bwrap" is not on PATH. Install bubblewrap, or remove the setting.',
+    )
+  return found
+}
+
+/** Everything can be read, and the network is open. Only the worktree and the worker's own state can be written. */
+function inBubblewrap(
+  { repository, worktree, work }: Workbench,
+  program: Program,
+  words: string[],
+  { cwd, folder, access, statePaths }: Confinement,
+): Program {
+  const { env, root, places } = repository
+  // A cache shared with the person would be a way to plant code that later runs outside.
+  const cache = join(places.jobs(work), 'cache')
+  for (const path of [cache, ...statePaths.filter((each) => !extname(each) && !existsSync(each))])
+    mkdirSync(path, { recursive: true })
+  const mount = (flag: string, paths: string[]): string[] => paths.flatMap((path) => [flag, path, path])
+
+  // A private /tmp would hide those of these that are in it.
+  const needed = [
+    homeOf(env),
+    root,
+    worktree.gitDir,
+    worktree.path,
+    cwd,
+    folder,
+    ...searchPathOf(env).split(delimiter),
+  ].filter((path) => path.startsWith('/tmp/'))
+  const args = [
+    ...[
+      '--ro-bind',
+      '/',
+      '/',
+      '--dev',
+      '/dev',
+      '--proc',
+      '/proc',
+      '--tmpfs',
+      '/tmp',
+      '--unshare-pid',
+      '--unshare-ipc',
+      '--die-with-parent',
+      '--cap-drop',
+      'ALL',
+    ],
+    // Root without capabilities cannot start a sandbox inside this one, which Codex does for every command.
+    ...(process.getuid?.() === 0 ? ['--unshare-user', '--uid', NOBODY, '--gid', NOBODY] : []),
+    ...mount('--ro-bind-try', needed),
+    ...mount('--bind-try', [...statePaths, cache, answerFolderOf(folder), ...(access === 'write' ? [cwd] : [])]),
+    // Slipway's own git follows this file.
+    ...mount('--ro-bind-try', [join(worktree.path, '.git')]),
+    // Through either of these, a worker could have something outside start a program for it.
+    ...[places.store, env.XDG_RUNTIME_DIR].flatMap((path) => (path && existsSync(path) ? ['--tmpfs', path] : [])),
+    ...['--chdir', cwd, '--', ...words],
+  ]
+  return {
+    ...program,
+    command: findBubblewrap(env),
+    args,
+    env: { ...program.env, TMPDIR: '/tmp', XDG_CACHE_HOME: cache, npm_config_cache: join(cache, 'npm') },
+  }
+}

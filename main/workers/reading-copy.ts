@@ -1,0 +1,51 @@
+import { cpSync, existsSync, lstatSync, mkdirSync, rmSync } from 'node:fs'
+import { join, relative } from 'node:path'
+import { withPrivateIndex } from '../git/trees'
+import type { Workbench } from './workbench'
+
+/** What some agent CLI loads unasked, at any depth. Letter case is ignored, as some file systems ignore it. */
+const LOADED_UNASKED =
+  /(^|\/)(AGENTS[^/]*\.md|CLAUDE[^/]*\.md|GEMINI\.md|CONTEXT\.md|\.agents|\.claude|\.codex|\.gemini|\.opencode|opencode\.json[^/]*|\.mcp\.json|\.env)(\/|$)/i
+/** Gemini will not read an ignored file, and the others' searches pass over it. The change's folder can be one. */
+const HIDES_FILES = /(^|\/)\.(git|gemini|rg)?ignore$/i
+const LINK_MODE = '120000'
+
+const isLeftOut = (path: string): boolean => LOADED_UNASKED.test(path) || HIDES_FILES.test(path)
+
+/** Always the same place, because Gemini continues a conversation only in the folder where it began. */
+export const readingCopyOf = ({ repository, work }: Workbench): string => join(repository.places.jobs(work), 'reading')
+
+/**
+ * A copy of a snapshot's files for a reader whose flags cannot keep the tree's instructions, hooks and servers out.
+ * Changes to the files that are left out still reach it, in the diff.
+ */
+export async function makeReadingCopy(bench: Workbench, tree: string): Promise<string> {
+  const { worktree, changeFolder } = bench
+  const copy = readingCopyOf(bench)
+  removeReadingCopy(bench)
+  mkdirSync(copy, { recursive: true })
+  await withPrivateIndex(worktree.gitDir, async (env) => {
+    await worktree.git.run(['read-tree', tree], { env })
+    const entries = (await worktree.git.text(['ls-files', '--stage', '-z'], { env })).split('\0').filter(Boolean)
+    // A link could lead back to the files that are left out.
+    const paths = entries
+      .filter((entry) => !entry.startsWith(LINK_MODE))
+      .map((entry) => entry.slice(entry.indexOf('\t') + 1))
+    const input = paths
+      .filter((path) => !isLeftOut(path))
+      .map((path) => `${path}\0`)
+      .join('')
+    if (input) await worktree.git.run(['checkout-index', `--prefix=${copy}/`, '-z', '--stdin'], { env, input })
+  })
+  if (changeFolder && existsSync(changeFolder)) {
+    const filter = (source: string): boolean =>
+      !lstatSync(source).isSymbolicLink() && !isLeftOut(relative(changeFolder, source).replaceAll('\\', '/'))
+    cpSync(changeFolder, join(copy, relative(worktree.path, changeFolder)), { recursive: true, filter })
+  }
+  // The CLIs look upwards for instructions as far as the root of a repository, so the copy is one.
+  await worktree.git.at(copy).run(['init'])
+  return copy
+}
+
+export const removeReadingCopy = (bench: Workbench): void =>
+  rmSync(readingCopyOf(bench), { recursive: true, force: true })

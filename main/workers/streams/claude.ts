@@ -1,0 +1,81 @@
+import { paint } from '../paint'
+import {
+  narrateOutput,
+  narrateRetry,
+  narrateTool,
+  narrateWords,
+  type Narration,
+  type StreamFormat,
+  type ToolTable,
+} from './stream'
+
+interface Block {
+  type?: string
+  text?: string
+  name?: string
+  input?: Record<string, unknown>
+  content?: unknown
+  is_error?: boolean
+}
+
+type TokenCounts = Partial<Record<'input_tokens' | 'output_tokens' | 'cache_creation_input_tokens', number>>
+
+export interface ClaudeEvent {
+  type?: string
+  subtype?: string
+  session_id?: string
+  message?: { id?: string; content?: Block[] | string; usage?: TokenCounts }
+  tool_use_result?: { stdout?: unknown }
+  error_status?: number
+  rate_limit_info?: { resetsAt?: number }
+  is_error?: boolean
+  result?: string
+  errors?: string[]
+  structured_output?: unknown
+  total_cost_usd?: number
+  usage?: TokenCounts
+  api_error?: string
+  api_error_status?: number
+}
+
+const TOOLS: ToolTable = {
+  Read: ['Read', 'file_path'],
+  Write: ['Write', 'file_path'],
+  Edit: ['Edit', 'file_path'],
+  Bash: ['Run', 'command'],
+  Grep: ['Grep', 'pattern'],
+  Glob: ['Find', 'pattern'],
+  WebFetch: ['Fetch', 'url'],
+  Task: ['Task', 'description'],
+}
+
+export const claudeTokens = (usage: TokenCounts = {}): number =>
+  (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0) + (usage.output_tokens ?? 0)
+
+export const claudeStream: StreamFormat<ClaudeEvent> = {
+  refusesLogin: (event) =>
+    event.error_status === 401 || event.api_error_status === 401 || event.api_error === 'no_credential',
+  spent: ({ type, message }) =>
+    type === 'assistant' ? { key: message?.id, tokens: claudeTokens(message?.usage), costUsd: 0 } : null,
+  narrate(event, cwd) {
+    if (event.subtype === 'api_retry') {
+      return narrateRetry(
+        `The model's server ${event.error_status ? `answered ${event.error_status}` : 'did not answer'}.`,
+      )
+    }
+    const blocks = Array.isArray(event.message?.content) ? event.message.content : []
+    return blocks.flatMap((block) => {
+      if (block.type === 'tool_use') return narrateUse(block, cwd)
+      if (block.type === 'tool_result')
+        return narrateOutput(block.is_error ? block.content : event.tool_use_result?.stdout, block.is_error)
+      return event.type === 'assistant' ? narrateWords(block.text) : []
+    })
+  },
+}
+
+function narrateUse({ name = 'Tool', input = {} }: Block, cwd: string): Narration[] {
+  if (name === 'StructuredOutput') return []
+  const lines = (text: unknown): number => (typeof text === 'string' && text ? text.trimEnd().split('\n').length : 0)
+  const size = ` ${paint.green(`+${lines(input.new_string)}`)} ${paint.red(`-${lines(input.old_string)}`)}`
+  return [narrateTool(TOOLS, name, input, cwd, name === 'Edit' ? size : '')]
+}

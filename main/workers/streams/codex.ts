@@ -1,0 +1,35 @@
+import { narrateAction, narrateOutput, narrateRetry, narrateWords, type StreamFormat } from './stream'
+
+export interface CodexEvent {
+  type?: string
+  thread_id?: string
+  message?: string
+  error?: { message?: string }
+  usage?: { input_tokens?: number; cached_input_tokens?: number; output_tokens?: number }
+  item?: {
+    type?: string
+    text?: string
+    command?: string
+    aggregated_output?: string
+    exit_code?: number | null
+    changes?: { path?: string; kind?: string }[]
+  }
+}
+
+const SHELL_WRAPPER = /^\S*sh -l?c (['"]?)([^]*)\1$/
+
+export const codexStream: StreamFormat<CodexEvent> = {
+  refusesLogin: ({ message, error }) =>
+    /unexpected status 401|Missing environment variable/.test(message ?? error?.message ?? ''),
+  narrate({ type, item, message }, cwd) {
+    if (type === 'error') return narrateRetry(message ?? '')
+    if (type === 'item.started' && item?.command)
+      return [narrateAction('Run', item.command.replace(SHELL_WRAPPER, '$2'), cwd)]
+    if (type !== 'item.completed' || !item) return []
+    if (item.type === 'agent_message') return narrateWords(item.text)
+    const edits = (item.changes ?? []).map(({ path = '', kind }) =>
+      narrateAction(kind === 'add' ? 'Write' : 'Edit', path, cwd),
+    )
+    return [...edits, ...narrateOutput(item.aggregated_output, Boolean(item.exit_code))]
+  },
+}

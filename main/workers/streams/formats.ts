@@ -1,0 +1,13 @@
+import { claudeStream } from './claude'
+import { codexStream } from './codex'
+import { geminiStream } from './gemini'
+import { openCodeStream } from './opencode'
+
+export const STREAM_FORMATS = {
+  claude: claudeStream,
+  codex: codexStream,
+  gemini: geminiStream,
+  opencode: openCodeStream,
+}
+
+export type BuiltIn = keyof typeof STREAM_FORMATS

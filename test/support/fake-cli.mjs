@@ -1,0 +1,38 @@
+// Prints what OpenCode would, so that limits, overloads and spending can be scripted. The test agent does the work.
+import { spawnSync } from 'node:child_process'
+import { appendFileSync, existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+const [base, ...args] = process.argv.slice(2)
+if (args[0] !== 'run') process.exit(0)
+const calls = join(base, 'calls.jsonl')
+appendFileSync(calls, `${JSON.stringify(args)}\n`)
+const turn = readFileSync(calls, 'utf8').trim().split('\n').length
+const {
+  statuses = [],
+  steps = 1,
+  tokens = 100,
+  cost = 0.5,
+} = JSON.parse(readFileSync(join(base, 'model.json'), 'utf8'))
+const say = (type, fields) =>
+  console.log(
+    JSON.stringify({
+      type,
+      sessionID: args.includes('-s') ? args[args.indexOf('-s') + 1] : `session-${turn}`,
+      ...fields,
+    }),
+  )
+
+if (statuses[turn - 1]) {
+  say('error', { error: { name: 'APIError', data: { message: 'Overloaded', statusCode: statuses[turn - 1] } } })
+  process.exit(1)
+}
+for (let step = 1; step < steps; step++) {
+  say('step_finish', { part: { reason: 'tool-calls', tokens: { input: tokens }, cost } })
+  await sleep(200)
+}
+spawnSync(process.execPath, [join(import.meta.dirname, 'agent.mjs'), base], { stdio: ['inherit', 'ignore', 'inherit'] })
+if (existsSync(process.env.SLIPWAY_RESULT))
+  say('text', { part: { text: `Here it is:\n${readFileSync(process.env.SLIPWAY_RESULT, 'utf8')}` } })
+say('step_finish', { part: { reason: 'stop', tokens: { input: tokens }, cost } })

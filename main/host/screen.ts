@@ -9,7 +9,7 @@ import { refuseEndlessRepeats } from '../../contract/terminal-guard'
 import type { TerminalPiece } from '../../contract/workers'
 
 // Small, so that the host never has much parsing to get through before it can answer a key.
-const PAUSE_ABOVE_CHARS = 128_000
+const PAUSE_ABOVE_CHARS = 64_000
 // A viewer that is further behind than this gets the current frame, and none of what it missed.
 const BACKLOG_CHARS = 64_000
 const TRICKLE_CHARS = 2000

@@ -46,10 +46,11 @@ export function allowanceOf(
 ): Budget & { minutes: number } {
   const { job, change, day } = settings.slipway.budgets
   const allowance = { ...job }
+  const spentOnJob = sum(earlierTurns.map(spendingOf))
   for (const unit of UNITS) {
     const limit = job[unit]
     if (limit === undefined) continue
-    allowance[unit] = limit - sum(earlierTurns.map(spendingOf))[unit]
+    allowance[unit] = limit - spentOnJob[unit]
     if (allowance[unit] <= 0)
       throw new Error(
         `The job has used its budget of ${amountOf(unit, limit)}. Try again to give it another, or raise slipway.budgets.`,
@@ -60,10 +61,12 @@ export function allowanceOf(
     { key: today(), name: "Today's", budget: day, spent: () => spentToday(repository.env) },
   ]
   for (const { key, name, budget, spent } of scopes) {
+    if (UNITS.every((unit) => budget[unit] === undefined)) continue
+    const total = spent()
     for (const unit of UNITS) {
       const limit = budget[unit]
       if (limit === undefined) continue
-      const used = spent()[unit]
+      const used = total[unit]
       const timesOver = Math.floor(used / limit)
       const item = {
         key: `budget:${key}:${unit}:${timesOver}`,

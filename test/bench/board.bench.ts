@@ -1,34 +1,12 @@
 // The real page in Chromium, behind a real engine that has just started and so has read nothing yet.
 import { expect } from '@playwright/test'
-import { STAGES } from '../../contract/stages'
 import { countGitRuns } from '../support/git-runs'
 import { test } from '../support/ui'
+import { changeFiles } from './changes'
 import { median, report } from './measure'
 
 const ROUNDS = 3
 const IDLE_MS = 70_000
-
-function changes(howMany) {
-  const files = Array.from({ length: howMany }, (_, n) => {
-    const folder = `fab/changes/260101-${n.toString(36).padStart(4, '0')}-change-${n}`
-    const at = n % STAGES.length
-    const progress = STAGES.map(
-      (stage, index) => `  ${stage}: ${index < at ? 'done' : index === at ? 'active' : 'pending'}`,
-    )
-    return [
-      [
-        `${folder}/.status.yaml`,
-        ['change_type: feat', 'progress:', ...progress, 'confidence:\n  score: 4.1\n'].join('\n'),
-      ],
-      [`${folder}/intake.md`, `# Intake: Change ${n}\n\n## Why\n\n${'A reason. '.repeat(200)}\n`],
-      [
-        `${folder}/plan.md`,
-        `# Plan\n\n## Tasks\n\n- [x] T001 One\n- [ ] T002 Two\n\n## Acceptance\n\n- [ ] A-001 It works\n`,
-      ],
-    ]
-  })
-  return Object.fromEntries(files.flat())
-}
 
 async function msToBoard(page, project, howMany) {
   const server = await project.serve()
@@ -49,7 +27,7 @@ test('a board of 5,000 changes against 500', async ({ page, open }) => {
   const projects = []
   for (const size of sizes) {
     projects.push(await open({ remote: 'none' }))
-    projects.at(-1).write(changes(size))
+    projects.at(-1).write(changeFiles(size))
   }
   const times = sizes.map(() => [])
   for (let round = 0; round < ROUNDS; round++)

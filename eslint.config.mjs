@@ -1,8 +1,10 @@
 import js from '@eslint/js'
+import { createNodeResolver, importX } from 'eslint-plugin-import-x'
 import reactHooks from 'eslint-plugin-react-hooks'
 import { defineConfig } from 'eslint/config'
 import globals from 'globals'
 import typescript from 'typescript-eslint'
+import { layerZones } from './build/layers.mjs'
 
 const SOURCE = ['contract/**/*.ts', 'main/**/*.ts', 'preload/**/*.ts', 'renderer/**/*.{ts,tsx}']
 const PLAN_ISSUE_CODE = {
@@ -26,7 +28,10 @@ export default defineConfig(
     files: SOURCE,
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { 'import-x': importX },
+    settings: { 'import-x/resolver-next': [createNodeResolver({ extensions: ['.ts', '.tsx'] })] },
     rules: {
+      'import-x/no-restricted-paths': ['error', { zones: layerZones }],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
@@ -35,7 +40,7 @@ export default defineConfig(
   { files: ['main/**'], ignores: ['main/desktop/**'], rules: forbid('electron', '**/desktop/**', '**/renderer/**') },
   {
     files: ['main/**'],
-    ignores: ['main/plans/**', 'main/cli/{plan-*,rounds,slices}.ts'],
+    ignores: ['main/plans/**', 'main/api/{issues/*,steer-goal.ts}', 'main/cli/{plan-*,rounds,slices}.ts'],
     rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [PLAN_ISSUE_CODE, ROUNDS_CODE] }] },
   },
   {

@@ -9,11 +9,12 @@ import { newChangeName } from '../changes/names'
 import type { Repository } from '../git/repository'
 import { asFirstRepair } from '../pipeline/line-comments'
 import { checkShipping, reachesShip } from '../pipeline/preflight'
+import { ROLES } from '../settings/providers'
 import { readSettings } from '../settings/settings'
 import { requireTrust } from '../settings/trust'
 import { Adoption } from '../store/adoption'
 import { createChangeRecord, removeChangeRecord } from '../store/change-record'
-import { agentFor, ROLES } from '../workers/routing'
+import { agentFor } from '../workers/routing'
 
 const wordsOf = (branch: string): string => oneLine((branch.split('/').at(-1) ?? branch).replace(/[-_]+/g, ' '))
 

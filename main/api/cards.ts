@@ -19,7 +19,6 @@ import { readStatus } from '../changes/status'
 import { tieFields } from '../changes/ties'
 import { displayStage, openStage } from '../changes/transitions'
 import type { Repository } from '../git/repository'
-import { hasEnded } from '../host/ending-file'
 import { codeReviewPolicy, FEEDBACK_POLICY } from '../pipeline/repair-loop'
 import { unreviewedNote } from '../pipeline/waiver'
 import { notedPullFields, watchingOf } from '../pulls/watching'
@@ -30,8 +29,8 @@ import { isUnlinked } from '../store/adoption'
 import { type ChangeRecord, commentsToFix, openChangeRecord, redoable } from '../store/change-record'
 import { summarizePlanReviews } from '../store/plan-reviews'
 import { readSetAside } from '../store/set-aside'
+import { isRunning } from '../workers/running'
 import { blankCard } from './blank-card'
-import { livingOwner } from './owner-record'
 
 const TITLE_CHARS = 80
 
@@ -151,12 +150,6 @@ function recordFields(repository: Repository, record: ChangeRecord): Partial<Car
     mergeInto: record.shipped === 'local' && !record.merged ? record.defaultBranch : null,
     ...tieFields(repository.places, record, running),
   }
-}
-
-/** A worker goes on in the terminal host after its Slipway has died. */
-export function isRunning(repository: Repository, { runningIn, openJob }: ChangeRecord): boolean {
-  if (runningIn !== null && runningIn === livingOwner(repository)?.pid) return true
-  return openJob !== null && livingAddress(repository.places.host) !== null && !hasEnded(openJob.folder)
 }
 
 /** The files have the last word: a need that they have moved past is no longer one. */

@@ -1,12 +1,12 @@
 import type { Handlers } from '../../contract/calls'
 import { messageOf, UsageError } from '../../contract/errors'
 import type { PlanMode } from '../../contract/plan-words'
-import { changeMadeFrom, idIn, readRequest, requireStartable } from '../begin/request'
 import type { startCalls, Started, StartOptions } from '../../contract/start'
+import { changeMadeFrom, idIn, readRequest, requireStartable } from '../begin/request'
 import { changeName, newChangeName } from '../changes/names'
 import { hasBegun, requireNothingBelow } from '../changes/ties'
-import { mergeLocally } from '../git/local-merge'
 import type { Repository } from '../git/repository'
+import { mergeLocally } from '../pipeline/local-merge'
 import { proveReviewed } from '../pulls/reviewed-commit'
 import { openChangeRecord } from '../store/change-record'
 import type { Board } from './board'
@@ -26,7 +26,7 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
     publish?: PlanMode,
   ): Promise<(typed: string, ticket?: string) => Promise<Started>> {
     const { prepared, tracked } = publish
-      ? await (await import('../plans/start/start')).prepareToPublish(starter, options, publish)
+      ? await (await import('./issues/start')).prepareToPublish(starter, options, publish)
       : { prepared: await starter.prepare(options), tracked: null }
     const { until, listed, backlog } = prepared
     if (publish !== 'plan-only') await prepared.checkShip()

@@ -5,14 +5,14 @@ import type { Transport } from '../../contract/transport'
 import type { Repository } from '../git/repository'
 import type * as Post from '../review/deliver/post'
 import { deliveriesOf } from '../review/deliver/record'
-import type * as Rework from '../review/deliver/rework'
 import { readRuled, reviewIdOf } from '../review/kept/store'
+import type * as Rework from './rework'
 
 export function deliveryHandlers(repository: Repository, engine: Transport): Handlers<keyof typeof deliveryCalls> {
   const { places } = repository
   const read = (review: string): RuledReview => readRuled(places, reviewIdOf(places, review))
   const posting = (): Promise<typeof Post> => import('../review/deliver/post')
-  const reworking = (): Promise<typeof Rework> => import('../review/deliver/rework')
+  const reworking = (): Promise<typeof Rework> => import('./rework')
 
   // A second press looks only once the first has acted.
   let last: Promise<unknown> = Promise.resolve()

@@ -1,7 +1,7 @@
 import { type CallName, calls, type Handlers } from '../../contract/calls'
 import { toFailure, UsageError } from '../../contract/errors'
 import type { Reply } from '../../contract/transport'
-import { describeIssues } from '../changes/yaml-file'
+import { describeIssues } from '../store/yaml-file'
 
 /** Parses a call's input with the contract, runs its handler, and turns whatever happens into a reply. */
 export async function dispatch<Names extends CallName>(

@@ -1,7 +1,7 @@
 import type { Handlers } from '../../contract/calls'
 import { UsageError } from '../../contract/errors'
-import { isPlanApproval, PLAN_APPROVAL } from '../../contract/plan-approval'
 import type { Altered, PageCall } from '../../contract/page'
+import { isPlanApproval, PLAN_APPROVAL } from '../../contract/plan-approval'
 import { isSettled } from '../../contract/stages'
 import type { ChangeEntry } from '../changes/catalog'
 import { readDocument, readDocuments } from '../changes/documents'
@@ -18,6 +18,7 @@ import { openChangeRecord } from '../store/change-record'
 import { folderEditor, folderToOpen, startEditor } from '../workers/editor'
 import { altererOf, type Outcome } from './alter'
 import type { Board } from './board'
+import { extensions } from './extensions'
 
 export function pageHandlers(repository: Repository, board: Board): Handlers<PageCall> {
   const { workshop } = board
@@ -47,7 +48,7 @@ export function pageHandlers(repository: Repository, board: Board): Handlers<Pag
       alter(change, async (run, { name, folder }) =>
         run?.record.data.goal && !run.record.data.roundsEnded && edit.document === 'plan'
           ? (await import('../rounds/plan-file')).editPlan(run, edit)
-          : editDocument(run ?? { repository, work: name, changeFolder: folder, record: null }, edit),
+          : editDocument(run ?? { repository, work: name, changeFolder: folder, record: null, extensions }, edit),
       ),
     'change.undo': ({ change, job }) => rewind(change, (run) => undo(run, job)),
     'change.redo': ({ change }) => rewind(change, redo),

@@ -21,11 +21,9 @@ export function planHandlers(
     'issues.list': async ({ search }) => (await reader()).issues(search),
     'plans.list': async ({ all }) => (await reader()).plans(all),
     'plan.show': async ({ issue }) => (await reader()).show(issue),
-    'issue.start': async (input) => (await import('../plans/start/start')).startFromIssue(starter, input),
-    'plan.publish': async ({ change, mode }) =>
-      (await import('../plans/start/publish')).publishPlan(starter, change, mode),
-    'plan.retire': async (input) =>
-      (await import('../plans/retire-change')).retirePlan({ repository, board, engine }, input),
+    'issue.start': async (input) => (await import('./issues/start')).startFromIssue(starter, input),
+    'plan.publish': async ({ change, mode }) => (await import('./issues/publish')).publishPlan(starter, change, mode),
+    'plan.retire': async (input) => (await import('./issues/retire')).retirePlan({ repository, board, engine }, input),
     'plan.archive': async ({ issue }) =>
       (await import('../plans/landing/leave')).archiveIssue(repository, engine, issue),
   }

@@ -3,12 +3,13 @@ import { UsageError } from '../../contract/errors'
 import type { planReviewCalls } from '../../contract/plan-review-calls'
 import { planStopOf } from '../../contract/plan-review-words'
 import { isSettled } from '../../contract/stages'
-import { askForPlanReview, readPlanReviews } from '../changes/plan-gate'
+import { askForPlanReview } from '../changes/plan-gate'
 import type { Repository } from '../git/repository'
 import { NO_PLAN_REVIEW } from '../pipeline/rounds-rules'
 import { readSettings } from '../settings/settings'
 import { openChangeRecord } from '../store/change-record'
 import type { Board } from './board'
+import { readPlanReviews } from './plan-review-view'
 
 export function planReviewHandlers(repository: Repository, board: Board): Handlers<keyof typeof planReviewCalls> {
   const { places } = repository

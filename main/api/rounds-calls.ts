@@ -2,8 +2,8 @@
 import type { Handlers } from '../../contract/calls'
 import type { roundsReadingCalls, roundsSteeringCalls } from '../../contract/rounds'
 import type { Repository } from '../git/repository'
-import type { WishOf } from '../rounds/steer'
 import type { Board } from './board'
+import type { WishOf } from './steer-goal'
 
 type Names = keyof typeof roundsReadingCalls | keyof typeof roundsSteeringCalls
 
@@ -11,7 +11,7 @@ export function roundsHandlers(repository: Repository, board: Board): Handlers<N
   // One at a time, or a second request would take the first one's applying for a run, and stay pending.
   let last: Promise<unknown> = Promise.resolve()
   function steer(change: string, wishOf: WishOf): Promise<null> {
-    const done = last.then(async () => (await import('../rounds/steer')).steer(repository, board, change, wishOf))
+    const done = last.then(async () => (await import('./steer-goal')).steer(repository, board, change, wishOf))
     last = done.catch(() => undefined)
     return done
   }

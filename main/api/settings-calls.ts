@@ -5,8 +5,8 @@ import { answerProposal, isProposalAnswered, suggestionsFor } from '../settings/
 import { saveSettings, settingsFile } from '../settings/save'
 import { readSettings } from '../settings/settings'
 import { pendingTrust } from '../settings/trust'
-import { viewSettings } from '../settings/view'
 import type { Board } from './board'
+import { viewSettings } from './settings-view'
 
 export function settingsHandlers(repository: Repository, board: Board): Handlers<keyof typeof settingsCalls> {
   return {

@@ -1,7 +1,8 @@
 import type { Handlers } from '../../contract/calls'
 import type { Altered } from '../../contract/page'
 import type { SteeringCall } from '../../contract/steering'
-import { recoverFiles } from '../changes/recover'
+import { PLAN_ISSUE_FILE } from '../changes/plan'
+import { isSound, NOTHING_TO_PUT_BACK, recoverFiles } from '../changes/recover'
 import { setType } from '../changes/status-writer'
 import type { Repository } from '../git/repository'
 import type { ChangeRun } from '../pipeline/change-run'
@@ -33,6 +34,8 @@ export function steeringHandlers(repository: Repository, board: Board): Handlers
     async 'change.recover'({ change }) {
       const altered = await alter(change, async (run, entry) => {
         const outcome = await recoverFiles(repository, entry)
+        if (outcome !== NOTHING_TO_PUT_BACK && isSound(entry.folder, PLAN_ISSUE_FILE))
+          (await import('../plans/document')).derivePlan(entry.folder)
         if (board.card(entry).problem === null) run?.record.set({ error: null })
         return { snapshot: null, outcome }
       })

@@ -116,7 +116,7 @@ export class WindowSession implements Transport {
   }
 
   private async makeDemo(): Promise<void> {
-    const [{ DEMO_CHANGE, openDemo }] = await Promise.all([import('../demo/demo'), this.desk?.programsFound()])
+    const [{ DEMO_CHANGE, openDemo }] = await Promise.all([import('./open-demo'), this.desk?.programsFound()])
     const { session, close } = await openDemo(this.env)
     await call(session, 'change.start', DEMO_CHANGE)
     this.enter(session, close)

@@ -2,14 +2,15 @@ import { Quitting, UsageError } from '../../contract/errors'
 import type { EngineEvent } from '../../contract/events'
 import type { ChangeEntry } from '../changes/catalog'
 import type { Repository } from '../git/repository'
-import { HostLink } from '../host/link'
 import type { ChangeRun } from '../pipeline/change-run'
+import type { ChangeOpener } from '../pipeline/extensions'
 import { openChange } from '../pipeline/open-change'
-import { rejoinOpenJob } from '../pipeline/rejoin'
 import { keepAwake } from '../workers/awake'
 import { Crew } from '../workers/crew'
+import { HostLink } from '../workers/host/link'
 import { Pane } from '../workers/pane'
-import type { Opener } from '../workers/workbench'
+import { rejoinOpenJob } from '../workers/rejoin'
+import { extensions } from './extensions'
 
 interface Running {
   pane: Pane
@@ -50,15 +51,19 @@ export class Workshop {
   }
 
   /** Runs one task for a piece of work. There is never a second one beside it. */
-  run<T>(work: string, task: (opener: Opener) => Promise<T>): Promise<T> {
+  run<T>(work: string, task: (opener: ChangeOpener) => Promise<T>): Promise<T> {
     if (this.running.has(work)) throw runningError(work)
     const pane = new Pane(work, this.crew.host, this.emit, () => this.refreshCard(work))
     const stopper = new AbortController()
     this.letSleep ??= keepAwake(this.repository.env)
     pane.show('Starting', 'Slipway')
-    const result = task({ repository: this.repository, crew: this.crew, pane, signal: stopper.signal }).finally(() =>
-      this.finish(work),
-    )
+    const result = task({
+      repository: this.repository,
+      crew: this.crew,
+      pane,
+      signal: stopper.signal,
+      extensions,
+    }).finally(() => this.finish(work))
     const ignore = (): void => undefined
     this.running.set(work, { pane, stopper, ended: result.then(ignore, ignore) })
     this.observer?.began(work)

@@ -9,10 +9,10 @@ import type { ApprovalItem } from '../../contract/need'
 import { count, listSome } from '../../contract/words'
 import { folderIn } from '../changes/catalog'
 import { CHANGES_FOLDER } from '../changes/names'
+import { replaySnapshot } from '../git/replay'
 import type { Repository } from '../git/repository'
 import { privateCommit, withPrivateIndex } from '../git/trees'
 import { addWorktree, Worktree } from '../git/worktree'
-import { replaySnapshot } from '../pipeline/rescue'
 import {
   type ArchiveRecord,
   createArchiveRecord,

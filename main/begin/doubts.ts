@@ -5,7 +5,7 @@ import { count, listSome, oneLine } from '../../contract/words'
 import { commentlessLine } from '../changes/compose'
 import { type Assumption, parseRow, scoreIntake } from '../changes/confidence'
 import { isQuestion } from '../changes/intake'
-import { type Line, sectionLines, withBlankedComments } from '../changes/sections'
+import { type Line, sectionLines, withBlankedComments } from '../store/sections'
 
 /** A person's word settles what was meant. How dear the decision is to undo stays as it was rated. */
 const STATED = 95

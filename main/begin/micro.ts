@@ -2,11 +2,9 @@
 import { statSync } from 'node:fs'
 import { resolve, sep } from 'node:path'
 import { z } from 'zod'
-import { MICRO } from '../../contract/micro'
 import { oneLine } from '../../contract/words'
 import { scoreIntake } from '../changes/confidence'
 import { affectedMemory, intakeQuestions } from '../changes/intake'
-import { type ChangeRun, requireApproval } from '../pipeline/change-run'
 
 const EDIT_CHARS = 400
 export const MICRO_ADVICE = 'This looks quicker to fix by hand than to run through the pipeline.'
@@ -37,11 +35,4 @@ function isFile(path: string): boolean {
     // An agent's path can be wrong in more ways than being absent.
     return false
   }
-}
-
-export function requireGoAhead(run: ChangeRun): void {
-  const { micro, forced } = run.record.data
-  if (!micro || forced) return
-  const message = `${MICRO_ADVICE} Make the edit yourself and abandon the change, or run it anyway.`
-  requireApproval(run, message, [{ key: MICRO, label: micro }])
 }

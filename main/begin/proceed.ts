@@ -7,7 +7,7 @@ import { UsageError } from '../../contract/errors'
 import { oneLine } from '../../contract/words'
 import { significantWords } from '../archive/backlog'
 import { intakeTitle } from '../changes/intake'
-import { sectionText } from '../changes/sections'
+import { sectionText } from '../store/sections'
 
 export interface Draft {
   name: string

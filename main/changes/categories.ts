@@ -1,7 +1,7 @@
 // The `###` categories under a plan's `## Acceptance`.
 import { oneLine } from '../../contract/words'
+import { sectionLines } from '../store/sections'
 import type { Plan } from './plan'
-import { sectionLines } from './sections'
 
 export const CODE_QUALITY_CATEGORY = 'Code Quality'
 export const STANDARD_CATEGORIES = ['Functional Completeness', CODE_QUALITY_CATEGORY]

@@ -1,4 +1,4 @@
-import { sectionLines } from './sections'
+import { sectionLines } from '../store/sections'
 
 export type Grade = 'certain' | 'confident' | 'tentative' | 'unresolved'
 type Ratings = Record<'signal' | 'reversibility' | 'competence' | 'disambiguation', number>

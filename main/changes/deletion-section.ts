@@ -1,8 +1,8 @@
 // `## Deletion Candidates` in plan.md. It is a review's output, so it is no part of what a plan asks for.
 import type { Deletions } from '../../contract/review'
 import { candidatePlace, noCandidates } from '../../contract/review-words'
+import { hasSection, opensSection } from '../store/sections'
 import { commentlessLine } from './compose'
-import { hasSection, opensSection } from './sections'
 
 const HEADING = /^##\s+Deletion\s+Candidates(\s|:|$)/i
 

@@ -1,10 +1,5 @@
-// Whether a change gets a deep review, and whether the one that it had still passes it.
-import { existsSync } from 'node:fs'
+// Whether a change gets a deep review.
 import { z } from 'zod'
-import type { KeptFinding, RuledReview } from '../../contract/kept-review'
-import type { Review } from '../../contract/review'
-import { standing } from '../../contract/ruling-words'
-import { readRuled, reviewPath } from '../review/kept/store'
 import type { Settings } from '../settings/settings'
 import type { Places } from '../store/places'
 import { SideRecord } from '../store/side-record'
@@ -34,26 +29,14 @@ export async function whyDeep(
  * slash and a folder's last one do not matter, and `app/[id]` also means the folder of that very name.
  */
 export async function firstMatch(patterns: string[], changed: { path: string }[]): Promise<string | undefined> {
-  const { appliesTo } = await import('../review/rules/applies')
+  const { matchesGlob } = await import('../system/globs')
   const tests = patterns.map((pattern) => {
     const text = pattern.trim().toLowerCase().replaceAll('\\', '/')
     const glob = text.replace(/^!/, '')
     const forms = glob.endsWith('/') ? [glob] : [glob, `${glob}/`]
     return { asks: glob === text, globs: forms.flatMap((form) => [form, form.replace(/[[\]]/g, '\\$&')]) }
   })
-  return changed.find(({ path }) => tests.findLast((test) => appliesTo(test, path.toLowerCase()))?.asks)?.path
-}
-
-/** The must-fixes that were neither killed nor dismissed. */
-export const liveMustFixes = (review: RuledReview): KeptFinding[] =>
-  standing(review).filter(({ id, severity }) => severity === 'must-fix' && review.rulings[id]?.decision !== 'dismissed')
-
-/** Null if a person has deleted it. */
-export const keptIfThere = (places: Places, id: string | undefined): RuledReview | null =>
-  id && existsSync(reviewPath(places, id)) ? readRuled(places, id) : null
-
-/** Whether a person has since taken back a dismissal that this pass rested on. */
-export function isPassWithdrawn(places: Places, review: Review | undefined): boolean {
-  const kept = review?.verdict === 'pass' ? keptIfThere(places, review.deep?.review) : null
-  return kept !== null && liveMustFixes(kept).length > 0
+  const asksFor = (path: string): boolean | undefined =>
+    tests.findLast(({ globs }) => globs.some((glob) => matchesGlob(glob, path)))?.asks
+  return changed.find(({ path }) => asksFor(path.toLowerCase()))?.path
 }

@@ -2,10 +2,10 @@
 import { basename, join } from 'node:path'
 import { isSettled } from '../../contract/stages'
 import { oneLine } from '../../contract/words'
+import { hasSection } from '../store/sections'
 import { type Confidence, scoreIntake } from './confidence'
 import { INTAKE_FILE } from './intake'
 import { type Plan, PLAN_FILE, planProblems, tally } from './plan'
-import { hasSection } from './sections'
 import { recoverAdvice, type Status, STATUS_FILE } from './status'
 
 /** As a change's name begins. Earlier changes were scored by another formula. */

@@ -3,10 +3,10 @@ import { join } from 'node:path'
 import type { ChangeDocument, DocumentName, Documents } from '../../contract/page'
 import { oneLine } from '../../contract/words'
 import { digestOf, readText } from '../store/files'
+import { sectionLines } from '../store/sections'
 import { scoreIntake } from './confidence'
 import { intakePath } from './intake'
 import { parsePlan, PLAN_FILE, PLAN_ISSUE_FILE, planProblems } from './plan'
-import { sectionLines } from './sections'
 
 const QUOTED_CHARS = 80
 const TOP_RATING = 100

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { oneLine } from '../../contract/words'
+import { sectionText } from '../store/sections'
 import { readMarkdown } from '../store/text-form'
 import { scoreIntake } from './confidence'
-import { sectionText } from './sections'
 
 export const INTAKE_FILE = 'intake.md'
 const OLDER_NAMES = ['brief.md', 'proposal.md']

@@ -1,19 +1,12 @@
 // Whether a change's plan is reviewed, and the words that such a review is tied to.
 import { z } from 'zod'
-import type { Card } from '../../contract/change'
-import type { PlanReviewView } from '../../contract/plan-review'
-import { isSettled } from '../../contract/stages'
-import type { Repository } from '../git/repository'
-import { readableSettings } from '../settings/settings'
-import { type ChangeRecord, openChangeRecord } from '../store/change-record'
+import type { ChangeRecord } from '../store/change-record'
 import { digestOf } from '../store/files'
 import type { Places } from '../store/places'
-import { issuePassOf, planPassHolds, summarizePlanReviews } from '../store/plan-reviews'
 import { SideRecord } from '../store/side-record'
-import type { ChangeEntry } from './catalog'
 import { withoutDeletionSection } from './deletion-section'
 import { plainText } from './documents'
-import { type Plan, PLAN_FILE, PLAN_ISSUE_FILE, readPlan, withTicks } from './plan'
+import { type Plan, PLAN_FILE, readPlan, withTicks } from './plan'
 import { isPlanInHand } from './plan-hold'
 
 const requests = new SideRecord('plan-review-requests', z.object({ version: z.literal(1), asked: z.boolean() }))
@@ -53,35 +46,12 @@ export interface ReviewablePlan {
   terms: string
 }
 
-export async function reviewablePlan(folder: string, isTracked: boolean): Promise<ReviewablePlan | null> {
-  if (!isTracked) {
-    const plan = readPlan(folder)
-    return plan && { file: PLAN_FILE, text: plainText(plan.markdown), terms: planWords(plan) }
-  }
-  const [{ readPlanIssue }, { bodyTerms }] = await Promise.all([
-    import('../plans/document'),
-    import('../plans/body/terms'),
-  ])
-  const text = readPlanIssue(folder)
-  return text === null ? null : { file: PLAN_ISSUE_FILE, text: plainText(text), terms: bodyTerms(text) }
-}
-
-export async function readPlanReviews(repository: Repository, entry: ChangeEntry, card: Card): Promise<PlanReviewView> {
-  const { places } = repository
-  const { name, folder } = entry
-  const record = openChangeRecord(places, name)?.data
-  const byDefault = readableSettings(repository)?.slipway.review_plan ?? false
-  const isOn = isPlanGated({ places, name, folder, record, byDefault })
-  const isApplied = card.archived || isSettled(card.progress.apply)
-  const summary = record && summarizePlanReviews(record)
-  const rest = {
-    isOn,
-    canSwitch: !record?.tracked && record?.lane !== 'rounds' && !isApplied,
-    issuePass: (record && issuePassOf(record)?.url) ?? null,
-    rounds: record?.planReviews ?? [],
-  }
-  if (!summary) return { state: isOn && !isApplied ? 'awaited' : 'off', ...rest }
-  if (summary.verdict !== 'pass') return { state: summary.isOverruled ? 'overruled' : 'not-passed', ...rest }
-  const plan = await reviewablePlan(folder, record.tracked !== null)
-  return { state: plan && planPassHolds(record, plan.terms) ? 'passed' : 'outdated', ...rest }
+/** A tracked change has its plan in the issue's format, which `issues` reads. */
+export function reviewablePlan(
+  folder: string,
+  issues: { reviewablePlan(folder: string): ReviewablePlan | null } | null,
+): ReviewablePlan | null {
+  if (issues) return issues.reviewablePlan(folder)
+  const plan = readPlan(folder)
+  return plan && { file: PLAN_FILE, text: plainText(plan.markdown), terms: planWords(plan) }
 }

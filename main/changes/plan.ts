@@ -2,8 +2,8 @@ import { join } from 'node:path'
 import type { Tally } from '../../contract/change'
 import { oneLine } from '../../contract/words'
 import { digestOf } from '../store/files'
+import { sectionLines, sectionText, withoutComments } from '../store/sections'
 import { readMarkdown, writeInForm } from '../store/text-form'
-import { sectionLines, sectionText, withoutComments } from './sections'
 
 export const PLAN_FILE = 'plan.md'
 /** A tracked change's plan, from which its `plan.md` is derived. */

@@ -12,6 +12,7 @@ import { readStatus, readStatusFile, STATUS_FILE } from './status'
 import { saveFields } from './status-writer'
 
 const MOST_VERSIONS = 20
+export const NOTHING_TO_PUT_BACK = 'There is nothing to put back.'
 
 const CHECKS: Record<string, (folder: string) => unknown> = {
   [STATUS_FILE]: readStatus,
@@ -51,9 +52,7 @@ export async function recoverFiles(repository: Repository, entry: ChangeEntry): 
       saveFields(entry.folder, { name: entry.name })
     news.push(`${file} is back.${isDamaged ? ` What was there is in ${join(aside, file)}` : ''}`)
   }
-  if (news.length > 0 && isSound(entry.folder, PLAN_ISSUE_FILE))
-    (await import('../plans/document')).derivePlan(entry.folder)
-  return news.length > 0 ? news.join('\n') : 'There is nothing to put back.'
+  return news.length > 0 ? news.join('\n') : NOTHING_TO_PUT_BACK
 }
 
 function newestSound(folders: string[], file: string): string | undefined {

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { Document, isMap, isScalar, Scalar, type YAMLMap } from 'yaml'
+import type { Impact, LineCounts } from '../../contract/impact'
 import { byStage, type ChangeType, type Stage, type State } from '../../contract/stages'
-import type { Impact, LineCounts } from '../github/impact'
 import { indentationOf, withSpacingOf } from '../settings/edit-yaml'
 import { writeInForm } from '../store/text-form'
 import type { Confidence } from './confidence'

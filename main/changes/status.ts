@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import { TrueImpact } from '../../contract/impact'
 import { messageOf } from '../../contract/errors'
+import { TrueImpact } from '../../contract/impact'
 import {
   byStage,
   CHANGE_TYPES,
@@ -13,7 +13,7 @@ import {
   STATES,
 } from '../../contract/stages'
 import { readText } from '../store/files'
-import { parseYaml, readYaml, type YamlFile } from './yaml-file'
+import { parseYaml, readYaml, type YamlFile } from '../store/yaml-file'
 
 export const STATUS_FILE = '.status.yaml'
 

@@ -3,10 +3,10 @@ import { createInterface } from 'node:readline/promises'
 import { EXIT_CODES } from '../../contract/errors'
 import { call } from '../../contract/transport'
 import { count } from '../../contract/words'
-import { ownedElsewhere } from '../api/owner-record'
 import { Session } from '../api/session'
 import { Repository } from '../git/repository'
 import { adoptLoginPath } from '../workers/login-path'
+import { ownedElsewhere } from '../workers/running'
 import { describeTrust, type GlobalOptions, note } from './output'
 
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const

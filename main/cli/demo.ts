@@ -1,5 +1,5 @@
 import { call } from '../../contract/transport'
-import { DEMO_CHANGE, openDemo } from '../demo/demo'
+import { DEMO_CHANGE, openDemo } from '../api/open-demo'
 import { leave } from './attend'
 import { seeThrough } from './changes'
 import { type GlobalOptions, note } from './output'

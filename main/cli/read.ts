@@ -37,7 +37,7 @@ export async function show(change: string, options: GlobalOptions): Promise<numb
   const entry = await findChange(repository, change)
   const { card, reviews, jobs } = readDetail(repository, entry)
   const planReviews =
-    card.planReview && (await (await import('../changes/plan-gate')).readPlanReviews(repository, entry, card))
+    card.planReview && (await (await import('../api/plan-review-view')).readPlanReviews(repository, entry, card))
   print(options.json, { ...ChangeSummary.parse(card), ...(planReviews && { planReviews }) }, () =>
     [
       describeChange(card),

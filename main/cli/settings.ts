@@ -1,11 +1,11 @@
 import { EXIT_CODES, UsageError } from '../../contract/errors'
-import type { Edit, Scope, Setting, SettingsView } from '../../contract/settings'
 import { describeValue, editsFor } from '../../contract/setting-values'
+import type { Edit, Scope, Setting, SettingsView } from '../../contract/settings'
 import { call } from '../../contract/transport'
+import { describeSetting, viewSettings } from '../api/settings-view'
 import { Repository } from '../git/repository'
 import { kindOf } from '../settings/keys'
 import { readSettings } from '../settings/settings'
-import { describeSetting, viewSettings } from '../settings/view'
 import { findPrograms, settleTrust, trustOnly, withSession } from './attend'
 import { type GlobalOptions, note, print } from './output'
 

@@ -2,10 +2,10 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { listFolder } from '../store/files'
-import { programOf } from '../workers/missing-program'
+import { programOf } from '../system/missing-program'
 import type { Git } from './git'
-import { shallowEdge } from './history'
 import type { Repository } from './repository'
+import { shallowEdge } from './shallow'
 
 export interface NeededProgram {
   program: string

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { simpleGit } from 'simple-git'
 import { messageOf } from '../../contract/errors'
-import { withoutGitHubToken, withoutRepositoryVariables } from '../workers/environment'
+import { withoutGitHubToken, withoutRepositoryVariables } from '../system/environment'
 import { adviceOn } from './advice'
 
 export interface GitOptions {

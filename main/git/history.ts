@@ -1,16 +1,11 @@
 // A clone may hold only some branches, and only their last commits. These fetch what a question about history needs.
-import { join } from 'node:path'
 import { messageOf } from '../../contract/errors'
-import { readText } from '../store/files'
 import { fetchBranch, fetchHistory, remoteOf, remoteTip } from './remote'
 import type { Repository } from './repository'
+import { shallowEdge } from './shallow'
 
 /** Most branches fork within the first step. */
 const DEEPENINGS = ['--deepen=200', '--unshallow']
-
-/** The commits whose parents a shallow clone lacks. */
-export const shallowEdge = ({ commonDir }: Repository): string[] =>
-  readText(join(commonDir, 'shallow'))?.split('\n').filter(Boolean) ?? []
 
 /** With a cut on either side, git finds no shared ancestor, or one that is too old and puts others' work in the diff. */
 async function cutsBetween(repository: Repository, one: string, other: string): Promise<string[]> {

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import { withoutGitHubToken } from '../workers/environment'
+import { withoutGitHubToken } from '../system/environment'
 import type { Address } from './address'
 import type { Git } from './git'
 

@@ -4,7 +4,7 @@ import { promisify } from 'node:util'
 import { type Address, parseAddress } from '../git/address'
 import type { Git } from '../git/git'
 import { hostBehind } from '../git/ssh'
-import { withoutGitHubToken } from '../workers/environment'
+import { withoutGitHubToken } from '../system/environment'
 
 export interface GitHubRepository {
   owner: string

@@ -1,16 +1,6 @@
-import type { LineCounts } from '../../contract/impact'
+import type { Impact, LineCounts } from '../../contract/impact'
 import type { Git } from '../git/git'
 import type { Settings } from '../settings/settings'
-
-export type { LineCounts }
-
-export interface Impact {
-  raw: LineCounts
-  /** Null where the setting that it needs is not there. */
-  excluding: LineCounts | null
-  tests: LineCounts | null
-  excludes: string[]
-}
 
 export async function measureImpact(
   git: Git,

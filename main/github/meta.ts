@@ -1,10 +1,10 @@
-import { version } from '../../package.json'
 import type { Tally } from '../../contract/change'
+import type { Impact, LineCounts } from '../../contract/impact'
 import { linesOf } from '../../contract/impact-words'
 import { type Stage, STAGES } from '../../contract/stages'
 import { count } from '../../contract/words'
+import { version } from '../../package.json'
 import type { Status } from '../changes/status'
-import type { Impact, LineCounts } from './impact'
 import { asText } from './markdown'
 
 export interface MetaFacts {

@@ -1,6 +1,6 @@
 import { toFailure } from '../../contract/errors'
 import { Listeners, type Reply, type Transport } from '../../contract/transport'
-import type { HostCalls } from './calls'
+import type { HostCalls } from '../workers/host/calls'
 import { HeldProgram } from './held-program'
 import { Screen } from './screen'
 

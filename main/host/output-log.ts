@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { LIMITS } from '../../contract/limits'
 import { printable } from '../../contract/words'
-import { RUNNER_OSC } from './runner-protocol'
+import { RUNNER_OSC } from '../workers/host/runner-protocol'
 
 const TAIL_CHARS = 16_000
 const FLUSH_CHARS = 256_000

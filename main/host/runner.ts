@@ -5,10 +5,10 @@ import { appendFileSync, openSync, readFileSync } from 'node:fs'
 import { constants } from 'node:os'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
+import { endProcessTree } from '../system/process-tree'
+import { encodeMessage, type RunnerMessage, type RunnerOrder } from '../workers/host/runner-protocol'
 import { STREAM_FORMATS } from '../workers/streams/formats'
 import { parseEvent, type StreamFormat } from '../workers/streams/stream'
-import { endProcessTree } from './process-tree'
-import { encodeMessage, type RunnerMessage, type RunnerOrder } from './runner-protocol'
 
 const COMMAND_NOT_FOUND = 127
 // A process that the program left behind can hold its pipe open for ever.

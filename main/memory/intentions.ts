@@ -2,7 +2,7 @@
 import { MEMORY_FOLDER } from '../../contract/memory-words'
 import { readIntake } from '../changes/intake'
 import { readPlan } from '../changes/plan'
-import { sectionText } from '../changes/sections'
+import { sectionText } from '../store/sections'
 import { sectionsOf } from './topic-rules'
 import { isTopicPath } from './topics'
 

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../contract/limits'
 import { type Git, GitOutputTooLarge } from '../git/git'
 import { MODES, type TreeChange, treeChanges } from '../git/trees'
+import type { Overlap } from '../store/overlaps'
 import { carry, type Hunk, hunksIn, touch } from './lines'
 
 /** One change's files as they stand. */
@@ -12,11 +13,6 @@ export interface Draft {
   counts: (change: TreeChange) => boolean
   /** For each change that it is stacked on, however far down, the commit of that change which it holds. */
   holds: Map<string, string>
-}
-
-export interface Overlap {
-  changes: [string, string]
-  files: string[]
 }
 
 const DIFF = ['diff', '--unified=0', '--inter-hunk-context=0', '--no-color', '--no-ext-diff', '--no-textconv']

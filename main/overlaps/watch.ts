@@ -5,8 +5,9 @@ import { changesBelow, hasBegun, isInFlight } from '../changes/ties'
 import type { Repository } from '../git/repository'
 import { Worktree } from '../git/worktree'
 import { type ChangeRecord, readableRecord, readableRecords } from '../store/change-record'
-import { Comparer, type Draft, type Overlap } from './compare'
-import { savedOverlaps, saveOverlaps } from './overlap-file'
+import type { Overlap } from '../store/overlaps'
+import { savedOverlaps, saveOverlaps } from '../store/overlaps'
+import { Comparer, type Draft } from './compare'
 
 const LEAST_PAUSE_MS = 3000
 // In a large repository a look takes long, and must leave the machine to the workers.

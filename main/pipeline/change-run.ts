@@ -3,13 +3,12 @@ import type { ApprovalItem } from '../../contract/need'
 import { whyDeep } from '../changes/depth'
 import { fingerprint } from '../changes/path-kinds'
 import type { TreeChange } from '../git/trees'
-import type { ChangeRecordFile } from '../store/change-record'
-import { ofKinds, type Workbench } from '../workers/workbench'
+import { type ChangeBench, ofKinds } from '../workers/workbench'
+import type { Extensions, PlanIssues } from './extensions'
 
 /** A change with its worktree open, which is what every stage works on. */
-export interface ChangeRun extends Workbench {
-  changeFolder: string
-  record: ChangeRecordFile
+export interface ChangeRun extends ChangeBench {
+  extensions: Extensions
   rounds: Record<string, number>
   /** This run writes the intake, and leaves its gate to the next one. */
   isDrafting?: boolean
@@ -21,9 +20,15 @@ export interface ChangeRun extends Workbench {
   trustsAcceptance?: boolean
 }
 
+/** Null for a change that is not tracked as an issue. */
+export const issuesOf = async ({
+  record,
+  extensions,
+}: Pick<ChangeRun, 'record' | 'extensions'>): Promise<PlanIssues | null> => record.data.tracked && extensions.issues()
+
 /** The issue that a change was started from, as a job's `attachments`. */
 export const issueFor = async (run: ChangeRun): Promise<Record<string, string>> =>
-  run.record.data.tracked ? (await import('../plans/start/issue-text')).issueAttachment(run) : {}
+  (await issuesOf(run))?.attachment(run) ?? {}
 
 /** The fingerprint that verdicts are bound to. */
 export const codeIn = (run: ChangeRun, changes: TreeChange[]): string => fingerprint(ofKinds(run, changes, 'code'))

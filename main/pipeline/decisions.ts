@@ -106,7 +106,7 @@ export async function recordDecision(run: ChangeRun, decision: Decision): Promis
     case 'answer':
       remember(decision.text)
       if (planStop) return answerPlanStop(run)
-      if (record.data.goal && (await import('../rounds/continuing')).takeAnswer(run, decision.text)) return
+      if (record.data.goal && (await run.extensions.rounds()).takeAnswer(run, decision.text)) return
       if (isPlanApproval(need)) record.set({ planOwed: true })
       if (progress.intake === 'ready') moveStage(changeFolder, 'reset', 'intake', 'answered')
       return
@@ -117,7 +117,7 @@ export async function recordDecision(run: ChangeRun, decision: Decision): Promis
       if (!repair) chargeRepair(run, feedback ? 'feedback' : 'review', decision.action)
       return
     case 'review-again':
-      if (roundsStopOf(need)) return (await import('../rounds/continuing')).lookAgain(run)
+      if (roundsStopOf(need)) return (await run.extensions.rounds()).lookAgain(run)
       return planStop ? restartPlanLoop(run) : reviewAgain(run)
     case 'regardless':
       return planStop && overrulePlanReview(run, planStop.review)

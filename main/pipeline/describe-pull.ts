@@ -5,18 +5,18 @@ import { oneLine } from '../../contract/words'
 import { intakeTitle, readIntake } from '../changes/intake'
 import { CHANGES_FOLDER, idOf, slugWordsOf } from '../changes/names'
 import { changesIn, readPlan, tally } from '../changes/plan'
-import { sectionText } from '../changes/sections'
 import { readStatus, readStatusFile } from '../changes/status'
 import { type GitHub, reachGitHub } from '../github/client'
 import { withClosing } from '../github/closing'
 import { type EvidenceFacts, refreshed, retrofitted } from '../github/evidence'
 import { findTemplate } from '../github/find-template'
-import { webUrlOf } from '../github/route'
 import { metaBlock } from '../github/meta'
 import { pullBody } from '../github/pull-body'
 import { pullTitle } from '../github/pull-title'
+import { webUrlOf } from '../github/route'
+import { sectionText } from '../store/sections'
 import { notify } from '../workers/workbench'
-import { type ChangeRun, codeIn } from './change-run'
+import { type ChangeRun, codeIn, issuesOf } from './change-run'
 import { outletOf } from './outlet'
 import { impactOf } from './true-impact'
 import { unreviewedNote } from './waiver'
@@ -24,9 +24,9 @@ import { unreviewedNote } from './waiver'
 export const encodePath = (path: string): string => path.split('/').map(encodeURIComponent).join('/')
 
 export async function titleOf(run: ChangeRun): Promise<string> {
-  const { sentence, tracked } = run.record.data
+  const { sentence } = run.record.data
   const title = intakeTitle(readIntake(run.changeFolder) ?? '') ?? oneLine(sentence ?? slugWordsOf(run.work), 72)
-  return tracked ? (await import('../plans/outgoing/title')).publicTitle(run, title) : title
+  return (await issuesOf(run))?.publicTitle(run, title) ?? title
 }
 
 async function evidenceOf(run: ChangeRun, github: GitHub): Promise<EvidenceFacts> {

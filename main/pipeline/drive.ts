@@ -1,17 +1,17 @@
 import { Quitting, toFailure } from '../../contract/errors'
 import type { Stage } from '../../contract/stages'
-import { settleAdoption } from '../adopt/adopted-run'
-import type { IssueFollower } from '../plans/mirror/follow'
 import { notePullAfterRun } from '../pulls/reading'
 import { requireTrust } from '../settings/trust'
 import { writeSetAside } from '../store/set-aside'
-import type { ChangeRun } from './change-run'
+import { rejoinOpenJob } from '../workers/rejoin'
+import { settleAdoption } from './adopted/run'
+import { type ChangeRun, issuesOf } from './change-run'
 import { pauseDismissalWatch, resumeDismissalWatch } from './dismissal-watch'
+import type { Follower } from './extensions'
 import { followRemote, pauseGitWatch, resumeGitWatch } from './git-watch'
 import { nextStep } from './next-step'
 import { observe } from './observe'
 import { BETWEEN_STAGES, perform } from './perform'
-import { rejoinOpenJob } from './rejoin'
 import { keepForRescue } from './rescue'
 import { requireOwnBranch } from './ship-guards'
 import { keepSkips } from './skip'
@@ -27,7 +27,7 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
   const { record, pane, signal } = run
   let waitsForAnother = false
   let lastStep: Step['do'] | null = null
-  let issue: IssueFollower | null = null
+  let issue: Follower | undefined
   try {
     // Moving a stacked pull request is the one run to the end that no person has asked for.
     const ranToEnd = record.data.ranToEnd || (until === 'review-pr' && !isDueToMove(run))
@@ -39,15 +39,15 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
     resumeDismissalWatch(run)
     await rejoinOpenJob(run)
     await requireOwnBranch(run)
-    if (record.data.veto) await (await import('../rounds/veto')).finishVeto(run, record.data.veto)
+    if (record.data.veto) await (await run.extensions.rounds()).finishVeto(run, record.data.veto)
     await followRemote(run)
     await resumeGitWatch(run)
     await preflight?.()
     if (record.data.takenOver) await reopenIfChanged(run).then(() => record.set({ takenOver: false }))
     await settleAdoption(run)
-    if (record.data.tracked) await (await import('../plans/run-ends')).takeUpTracked(run)
+    await (await issuesOf(run))?.takeUp(run)
     // No sooner: a clone that is behind the linked branch would put its old progress on the issue.
-    if (record.data.tracked) issue = new (await import('../plans/mirror/follow')).IssueFollower(run)
+    issue = (await issuesOf(run))?.follow(run)
     if (record.data.feedback) await finishIfClosed(run)
     if (record.data.stackedOn?.isLifted) await leaveStack(run)
     await unstackOpenPull(run)
@@ -75,7 +75,7 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
       pane.conclude(message, need ? 'warning' : 'bad')
     }
   }
-  if (record.data.tracked) await (await import('../plans/run-ends')).putDownTracked(run, lastStep)
+  await (await issuesOf(run))?.putDown(run, lastStep)
   await issue?.finish()
   // Whatever keeps this from working has been reported above, or will be at the next start.
   await Promise.allSettled([pauseGitWatch(run), keepForRescue(run), notePullAfterRun(run)])

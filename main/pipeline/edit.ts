@@ -3,12 +3,11 @@ import { lstatSync } from 'node:fs'
 import { basename } from 'node:path'
 import { UsageError } from '../../contract/errors'
 import { isIntakeConfirmation } from '../../contract/intake-confirmation'
-import { isPlanApproval } from '../../contract/plan-approval'
 import type { Altered, DocumentName } from '../../contract/page'
+import { isPlanApproval } from '../../contract/plan-approval'
 import { planStopOf } from '../../contract/plan-review-words'
 import { shortCommit } from '../../contract/pull-rules'
 import { CONFIDENCE_GATE, isSettled } from '../../contract/stages'
-import { withEditedIntake } from '../adopt/intake'
 import { scoreIntake } from '../changes/confidence'
 import { editProblems, pathOf, plainText, readDocument } from '../changes/documents'
 import { appendHistory } from '../changes/history'
@@ -21,6 +20,8 @@ import { privateCommit } from '../git/trees'
 import type { ChangeRecordFile } from '../store/change-record'
 import { readText } from '../store/files'
 import { writeInForm } from '../store/text-form'
+import { withEditedIntake } from './adopted/intake'
+import type { Extensions } from './extensions'
 import { approvalOf } from './plan-approval'
 
 /** A change that is only in the checkout has no record, and is edited where it lies. */
@@ -29,6 +30,7 @@ export interface Edited {
   work: string
   changeFolder: string
   record: ChangeRecordFile | null
+  extensions: Extensions
 }
 
 export interface Edit {
@@ -46,8 +48,8 @@ export async function editDocument(change: Edited, edit: Edit): Promise<Omit<Alt
   const before = currentText(changeFolder, edit)
   const typed = plainText(edit.text)
   if (typed === before) return { snapshot: null, outcome: 'Nothing has changed.' }
-  const tracked = basename(path) === PLAN_ISSUE_FILE ? await import('../plans/edited') : null
-  const problems = tracked?.planIssueProblems(before, typed) ?? editProblems(edit.document, before, typed)
+  const tracked = basename(path) === PLAN_ISSUE_FILE ? await change.extensions.issues() : null
+  const problems = tracked?.editProblems(before, typed) ?? editProblems(edit.document, before, typed)
   if (problems.length > 0)
     throw new UsageError([`The ${edit.document} was not saved.`, ...problems.slice(0, MOST_PROBLEMS)].join('\n'))
   // What follows from the edit is written to the status, so a damaged one must stop it here.
@@ -59,7 +61,7 @@ export async function editDocument(change: Edited, edit: Edit): Promise<Omit<Alt
   currentText(changeFolder, edit)
   const planNow = (): Plan => readPlan(changeFolder) ?? parsePlan('')
   const earlier = tracked ? planNow() : parsePlan(before)
-  const notes = tracked?.savePlanIssue(changeFolder, change.record, before, typed) ?? ''
+  const notes = tracked?.saveEdit(changeFolder, change.record, before, typed) ?? ''
   if (!tracked) writeInForm(path, edit.document === 'plan' ? withJudgedTicks(earlier, parsePlan(typed)) : typed)
   appendHistory(changeFolder, [{ event: 'command', cmd: 'slipway-edit', args: edit.document }])
   const outcome = edit.document === 'plan' ? afterPlanEdit(change, earlier, planNow()) : afterIntakeEdit(change, typed)

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { idOf } from '../changes/names'
-import { readYaml } from '../changes/yaml-file'
+import { readYaml } from '../store/yaml-file'
 import type { ChangeRun } from './change-run'
 
 const Texts = z.array(z.string()).catch([])

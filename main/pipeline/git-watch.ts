@@ -1,8 +1,8 @@
 // A worker can switch off a hook, add one, or redirect a push, and none of that shows in a diff. What changes while a
 // change runs waits for approval. What changes while it rests is the person's own doing, unless its dev server ran.
 import { PUSH_ADDRESS, shippingSettings } from '../git/settings'
-import { forgetServed, wasServed } from '../preview/served'
 import { pushRemoteOf } from '../store/change-record'
+import { forgetServed, wasServed } from '../workers/served'
 import { notify } from '../workers/workbench'
 import { type ChangeRun, requireApproval } from './change-run'
 

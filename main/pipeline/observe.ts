@@ -1,15 +1,15 @@
 import { isBefore } from '../../contract/stage-rules'
 import { isSettled, type Stage, STAGES } from '../../contract/stages'
-import { isPassWithdrawn } from '../changes/depth'
 import { requireDocuments } from '../changes/derived'
 import { readIntake } from '../changes/intake'
 import { planProblems, readPlan, termsOf } from '../changes/plan'
 import { readStatus } from '../changes/status'
 import { describeTrouble, openMerge, openTroubles } from '../pulls/troubles'
+import { isPassWithdrawn } from '../review/kept/pass'
 import { repairLimit } from '../settings/project-rules'
 import { readSettings } from '../settings/settings'
 import { codeAndMemoryIn } from './base-merge'
-import { type ChangeRun, codeIn, whyDeepFor } from './change-run'
+import { type ChangeRun, codeIn, issuesOf, whyDeepFor } from './change-run'
 import { planTermsOf } from './plan-review/loop'
 import { hasNewFeedback, hasWorkForRepair } from './stages/rework'
 import type { PipelineState } from './steps'
@@ -42,7 +42,7 @@ export async function observe(run: ChangeRun, until: Stage): Promise<PipelineSta
     hasNewFeedback: hasNewFeedback(run.record.data),
     isConflicted: Boolean(merge?.conflicts.length) && merge?.files === codeAndMemoryIn(run, changes ?? []),
     troubles: openTroubles(run.record.data).map(describeTrouble),
-    isGoalOpen: run.record.data.lane === 'rounds' && (await import('../rounds/continuing')).isGoalOpen(run.record.data),
-    tracked: run.record.data.tracked ? (await import('../plans/run-ends')).trackedStateOf(run) : undefined,
+    isGoalOpen: run.record.data.lane === 'rounds' && (await run.extensions.rounds()).isGoalOpen(run.record.data),
+    tracked: (await issuesOf(run))?.stateOf(run),
   }
 }

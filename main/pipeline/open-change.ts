@@ -2,15 +2,15 @@ import { cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { Quitting } from '../../contract/errors'
 import type { ChangeType, Lane, Stage } from '../../contract/stages'
-import { archivedError, type ChangeEntry, folderIn, worktreeAdvice } from '../changes/catalog'
 import type { Wait } from '../../contract/ties'
+import { archivedError, type ChangeEntry, folderIn, worktreeAdvice } from '../changes/catalog'
 import { guessType } from '../changes/infer-type'
 import { CHANGES_FOLDER } from '../changes/names'
 import { classifierFor } from '../changes/path-kinds'
 import { PLAN_FILE, readPlan } from '../changes/plan'
 import { isSound } from '../changes/recover'
-import { forkPoint } from '../git/history'
 import { createStatus, moveStage, saveFields, setType } from '../changes/status-writer'
+import { forkPoint } from '../git/history'
 import { type Base, freshBase } from '../git/remote'
 import { gitIdentity } from '../git/settings'
 import { addWorktree, latestSnapshot, Worktree } from '../git/worktree'
@@ -26,8 +26,9 @@ import {
   type Origin,
   removeChangeRecord,
 } from '../store/change-record'
-import { notify, type Opener } from '../workers/workbench'
+import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
+import type { ChangeOpener } from './extensions'
 import { forkNotice } from './fork'
 import { rescue } from './rescue'
 
@@ -53,7 +54,7 @@ export interface NewChange {
 
 /** The record is written at once. The worktree is made after `turn`, which keeps the changes of a list in order. */
 export async function createChange(
-  opener: Opener,
+  opener: ChangeOpener,
   change: NewChange,
   base: Base,
   turn?: Promise<unknown>,
@@ -72,7 +73,7 @@ export async function createChange(
 }
 
 /** Opens a change that exists, giving it a worktree and a record if it has none yet. */
-export async function openChange(opener: Opener, entry: ChangeEntry): Promise<ChangeRun> {
+export async function openChange(opener: ChangeOpener, entry: ChangeEntry): Promise<ChangeRun> {
   const { repository } = opener
   const { git, places } = repository
   if (entry.archived || isShelved(places, entry.name)) throw archivedError(entry.name)
@@ -107,7 +108,7 @@ export async function openChange(opener: Opener, entry: ChangeEntry): Promise<Ch
 type RecordFields = Omit<Parameters<typeof createChangeRecord>[1], 'defaultBranch'>
 
 async function openNewRecord(
-  opener: Opener,
+  opener: ChangeOpener,
   base: Base,
   fields: RecordFields,
   turn?: Promise<unknown>,
@@ -133,7 +134,10 @@ async function openNewRecord(
   }
 }
 
-async function openRun({ repository, crew, pane, signal }: Opener, record: ChangeRecordFile): Promise<ChangeRun> {
+async function openRun(
+  { repository, crew, pane, signal, extensions }: ChangeOpener,
+  record: ChangeRecordFile,
+): Promise<ChangeRun> {
   const { name, worktree: path, base, tip } = record.data
   const branch = worktreeBranchOf(record.data)
   const settings = readSettings(repository)
@@ -150,10 +154,7 @@ async function openRun({ repository, crew, pane, signal }: Opener, record: Chang
   const classify = classifierFor(name, () => record.data.copied)
   const changeFolder = folderIn(path, name)
   const run = {
-    guard:
-      record.data.lane === 'rounds'
-        ? (await import('../rounds/handoff/guard')).watchHandoff(record, worktree)
-        : undefined,
+    guard: record.data.lane === 'rounds' ? (await extensions.rounds()).guard(record, worktree) : undefined,
     work: name,
     repository,
     settings,
@@ -164,6 +165,7 @@ async function openRun({ repository, crew, pane, signal }: Opener, record: Chang
     crew,
     pane,
     signal,
+    extensions,
     rounds: {},
   }
 

@@ -1,7 +1,7 @@
 // The work behind each step that `nextStep` can ask for.
 import { NeedsPerson } from '../../contract/errors'
-import { requireLeaveToRepair } from '../adopt/adopted-run'
 import { moveStage } from '../changes/status-writer'
+import { requireLeaveToRepair } from './adopted/run'
 import type { ChangeRun } from './change-run'
 import { askAboutPlan, repairPlan } from './plan-review/loop'
 import { pushRecords } from './publish'
@@ -26,10 +26,10 @@ const WORK: Record<Work, (run: ChangeRun) => void | Promise<void>> = {
   plan,
   'review-plan': async (run) => (await import('./plan-review/review')).reviewPlan(run),
   'repair-plan': repairPlan,
-  rest: async (run) => (await import('../plans/run-ends')).rest(run),
-  'link-branch': async (run) => (await import('../plans/branch/link')).linkBranch(run),
+  rest: async (run) => (await run.extensions.issues()).rest(run),
+  'link-branch': async (run) => (await run.extensions.issues()).linkBranch(run),
   apply,
-  rounds: async (run) => (await import('../rounds/lane')).runRounds(run),
+  rounds: async (run) => (await run.extensions.rounds()).run(run),
   review,
   'review-again': reviewAgain,
   'void-verdict': voidVerdict,

@@ -2,7 +2,6 @@ import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { NeedsPerson } from '../../contract/errors'
 import { count, listSome } from '../../contract/words'
-import { freshTarget } from '../adopt/adopted-run'
 import { CHANGES_FOLDER } from '../changes/names'
 import { bringIn } from '../git/commit'
 import { forkPoint } from '../git/history'
@@ -10,7 +9,8 @@ import { fetchBranch, remoteTip } from '../git/remote'
 import { settleMemoryConflicts } from '../memory/regenerate'
 import { pushRemoteOf } from '../store/change-record'
 import { newJobFolder } from '../workers/workbench'
-import { type ChangeRun, requireApproval } from './change-run'
+import { freshTarget } from './adopted/run'
+import { type ChangeRun, issuesOf, requireApproval } from './change-run'
 import { changeBelow } from './stack'
 
 /** Whether the remote branch is somewhere that Slipway did not put it. A push that a crash hid is taken note of. */
@@ -60,7 +60,7 @@ export async function takeInRemoteCommits(run: ChangeRun): Promise<void> {
   // They may have brought new dependencies.
   record.set({ tip: theirs, base, unpushed: null, hookedCommit: null, setupOwed: true })
   worktree.moveBase(base)
-  if (record.data.tracked) await (await import('../plans/branch/other-folders')).dropOtherFolders(run)
+  await (await issuesOf(run))?.dropOtherFolders(run)
   if (conflicted.length === 0) return
   const message = `Those commits conflict with the work here. Resolve the markers in ${listSome(conflicted)}, then continue.`
   throw new NeedsPerson({ kind: 'attention', message })

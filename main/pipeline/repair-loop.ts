@@ -1,4 +1,5 @@
 import type { RepairAction } from '../../contract/stages'
+import { FEEDBACK_REPAIRS } from '../pulls/troubles'
 import type { Fault } from '../review/verdict'
 
 export type LoopName = 'review' | 'feedback'
@@ -22,7 +23,7 @@ export const reviewPolicy = (repairs: number): RepairPolicy => ({
 })
 
 export const FEEDBACK_POLICY: RepairPolicy = {
-  repairs: 3,
+  repairs: FEEDBACK_REPAIRS,
   fixesInARow: Infinity,
   survivorChangesCourse: false,
   stopsWhenUnchanged: true,

@@ -8,11 +8,11 @@ import { closeJob } from '../workers/guarded'
 import { launch } from '../workers/launch'
 import type { Ending, Program } from '../workers/program'
 import { makeReadingCopy, removeReadingCopy } from '../workers/reading-copy'
+import { PERSON } from '../workers/rejoin'
 import { agentOn } from '../workers/routing'
 import { turnOf } from '../workers/turn'
 import { newJobFolder } from '../workers/workbench'
 import { type ChangeRun, codeIn } from './change-run'
-import { PERSON } from './rejoin'
 import { reviewAgain } from './stages/review'
 
 const READING_JOBS = ['review', 'review-plan', 'triage', 'adopt', 'slice', 'explore', 'deep-review', 'consult']

@@ -1,6 +1,7 @@
+import type { Impact } from '../../contract/impact'
 import { saveImpact } from '../changes/status-writer'
 import { GitFailure } from '../git/git'
-import { type Impact, measureImpact } from '../github/impact'
+import { measureImpact } from '../github/impact'
 import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
 

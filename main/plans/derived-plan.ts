@@ -3,7 +3,7 @@ import type { AcceptanceCommand, PlanBody, PlanStep } from '../../contract/plan-
 import { oneLine } from '../../contract/words'
 import { CODE_QUALITY_CATEGORY, missingCategories, withCategories } from '../changes/categories'
 import { parsePlan, type Plan, PLAN_ISSUE_FILE, type PlanItem, withTicks } from '../changes/plan'
-import { sectionLines } from '../changes/sections'
+import { sectionLines } from '../store/sections'
 import { isFinal } from './body/moves'
 import { codeSpan } from './body/spans'
 

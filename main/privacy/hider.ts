@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import type { ChangeRun } from '../pipeline/change-run'
+import type { ChangeBench } from '../workers/workbench'
 import { withoutLeaks } from './leaks'
 import { keysAmong, secretsInEnvironment, secretsInFiles, withoutSecrets } from './secrets'
 
@@ -16,7 +16,7 @@ export interface Privacy {
   folders: [folder: string, shown: string][]
 }
 
-export function privacyOf({ repository, worktree, record, work }: ChangeRun, words: Words = 'quoting'): Privacy {
+export function privacyOf({ repository, worktree, record, work }: ChangeBench, words: Words = 'quoting'): Privacy {
   const { root, env, places } = repository
   // A command may have changed or removed the worktree's copy after it printed it.
   const inFiles = secretsInFiles(record.data.copied.flatMap((path) => [join(root, path), join(worktree.path, path)]))
@@ -37,7 +37,7 @@ export const withoutPrivate = (text: string, { secrets, folders }: Privacy): str
   folders.reduce((rest, [folder, shown]) => rest.replaceAll(folder, shown), withoutSecrets(text, secrets))
 
 /** For whatever a model wrote, on its way to GitHub. It reads no file until it is first used. */
-export function hiderOf(run: ChangeRun, words: Words = 'quoting'): (text: string) => string {
+export function hiderOf(run: ChangeBench, words: Words = 'quoting'): (text: string) => string {
   let privacy: Privacy | undefined
   return (text) => withoutLeaks(withoutPrivate(text, (privacy ??= privacyOf(run, words))))
 }

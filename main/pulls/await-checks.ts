@@ -5,8 +5,8 @@ import { listSome } from '../../contract/words'
 import { askConditionally } from '../github/conditional'
 import { requiredChecks } from '../github/required-checks'
 import { readStanding } from '../github/standing'
-import type { PullWork } from './merge-reviewed'
 import { pullCiIn } from './pull-ci'
+import type { PullWork } from './pull-work'
 import { keepReading } from './reading'
 
 const LOOKS_FOR_CHECKS = 12

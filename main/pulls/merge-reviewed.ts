@@ -2,27 +2,11 @@ import { NeedsPerson, UsageError } from '../../contract/errors'
 import type { PullStanding } from '../../contract/pull'
 import { concernsOf, type MergeMethod, shortCommit, stepOf } from '../../contract/pull-rules'
 import { requireNothingBelow } from '../changes/ties'
-import type { Repository } from '../git/repository'
-import type { GitHub } from '../github/client'
 import { closedPull, mergePull } from '../github/merge'
 import { readStanding } from '../github/standing'
-import type { ChangeRecordFile } from '../store/change-record'
-import type { Pane } from '../workers/pane'
+import type { PullWork } from './pull-work'
 import { keepReading } from './reading'
 import { proveReviewed, requireBaseIn } from './reviewed-commit'
-
-export interface PullWork {
-  repository: Repository
-  record: ChangeRecordFile
-  github: GitHub
-  number: number
-  /** False again after an undo or a rework. */
-  hasShipped: boolean
-  pane: Pick<Pane, 'begin' | 'refreshCard'>
-  signal: AbortSignal
-  /** While it waits for checks. */
-  betweenLooksMs?: number
-}
 
 interface Wishes {
   method?: MergeMethod

@@ -5,8 +5,8 @@ import type { Git } from '../git/git'
 import { type GitHub, reachGitHub } from '../github/client'
 import { HOW_TO_SET_TOKEN, howToSetToken } from '../github/connection'
 import { readStanding } from '../github/standing'
-import type { ChangeRun } from '../pipeline/change-run'
 import type { ChangeRecordFile } from '../store/change-record'
+import type { ChangeBench } from '../workers/workbench'
 
 export async function requireGitHub(git: Git, remote: string | null, signal: AbortSignal): Promise<GitHub> {
   const github = await reachGitHub(git, remote, signal)
@@ -36,7 +36,7 @@ export async function notePull(
 }
 
 /** A run may have opened the pull request, or pushed to it. One that failed keeps its error in view. */
-export async function notePullAfterRun({ record, repository, signal }: ChangeRun): Promise<void> {
+export async function notePullAfterRun({ record, repository, signal }: ChangeBench): Promise<void> {
   const { pullNumber, remote, error } = record.data
   if (pullNumber === null || error !== null || signal.aborted) return
   await notePull(record, pullNumber, requireGitHub(repository.git, remote, signal))

@@ -1,10 +1,11 @@
 import { shortCommit } from '../../contract/pull-rules'
 import { listSome } from '../../contract/words'
-import { isPassWithdrawn, whyDeep } from '../changes/depth'
+import { whyDeep } from '../changes/depth'
 import { classifierFor, fingerprint } from '../changes/path-kinds'
 import { fetchBranch } from '../git/remote'
 import type { Repository } from '../git/repository'
 import { type TreeChange, treeChanges } from '../git/trees'
+import { isPassWithdrawn } from '../review/kept/pass'
 import { readSettings } from '../settings/settings'
 import { type ChangeRecord, pushRemoteOf } from '../store/change-record'
 

@@ -3,6 +3,9 @@ import type { PullCheck, PullStanding } from '../../contract/pull'
 import { listSome } from '../../contract/words'
 import type { BaseMerge, FailedCheck, Trouble } from '../store/trouble'
 
+/** Comments, failed checks and conflicts all draw on these. */
+export const FEEDBACK_REPAIRS = 3
+
 type Known = { readonly troubles: Trouble[] }
 
 const isFor = (trouble: Trouble, { name, url }: PullCheck, head: string): boolean =>

@@ -8,18 +8,27 @@ import { askConditionally } from '../github/conditional'
 import { Allowance } from '../github/rate-limit'
 import { readStanding } from '../github/standing'
 import { DEFAULT_SETTINGS, readableSettings } from '../settings/settings'
-import { recordedChanges } from '../store/change-record'
-import type { Keeper } from './keeper'
+import { type ChangeRecord, recordedChanges } from '../store/change-record'
 import { requireGitHub } from './reading'
 import { type Subject, subjectOf } from './subject'
 
 const MOST_DOUBLINGS = 4
 
+export interface News {
+  troubles: string[]
+  comments: string[]
+  /** The reviewers that the stage stopped for are done. */
+  isReviewed: boolean
+}
+
 interface Changes {
   /** A task has the change's record to itself, and reads the pull request as it ends. */
   isRunning: (name: string) => boolean
   onNews: (name: string) => void
-  keeper?: Pick<Keeper, 'newsOf' | 'start'>
+  keeper?: {
+    newsOf(record: ChangeRecord, pull: PullStanding, github: GitHub): Promise<News | null>
+    start(record: ChangeRecord, news: News): void
+  }
 }
 
 const isSame = (a: PullStanding | null, b: PullStanding): boolean => isDeepStrictEqual({ ...a, readAt: b.readAt }, b)

@@ -4,13 +4,12 @@ import type { Card } from '../../contract/change'
 import type { Watching } from '../../contract/watch'
 import { count } from '../../contract/words'
 import type { Repository } from '../git/repository'
-import { FEEDBACK_POLICY } from '../pipeline/repair-loop'
 import { readableSettings } from '../settings/settings'
 import { type ChangeRecord, commentsToFix } from '../store/change-record'
 import type { Places } from '../store/places'
 import { readPullNote } from '../store/pull-note'
 import { SideRecord } from '../store/side-record'
-import { describeLeft, describeTrouble, describeUntried, openTroubles } from './troubles'
+import { describeLeft, describeTrouble, describeUntried, FEEDBACK_REPAIRS, openTroubles } from './troubles'
 
 const Switch = z.object({ version: z.literal(1), on: z.boolean() })
 const switches = new SideRecord('watching', Switch)
@@ -35,7 +34,7 @@ export function watchingOf(repository: Repository, record: ChangeRecord): Watchi
   const comments = commentsToFix(record).length
   return {
     on: isWatched(repository, record),
-    repairs: { used: repairs.feedback.length, limit: FEEDBACK_POLICY.repairs },
+    repairs: { used: repairs.feedback.length, limit: FEEDBACK_REPAIRS },
     repairing: [...openTroubles(record).map(describeTrouble), ...(comments > 0 ? [count(comments, 'comment')] : [])],
     untried: pull && !feedback ? describeUntried(pull, record) : [],
     left: pull ? describeLeft(pull, record) : [],

@@ -3,8 +3,8 @@ import type { VerifyResult } from '../../contract/review'
 import type { Snapshot } from '../git/worktree'
 import { verifyAdvice } from '../settings/proposal'
 import { SETTINGS_FILE } from '../settings/settings'
+import { isNotInstalled } from '../system/missing-program'
 import { runCommands } from '../workers/commands'
-import { isNotInstalled } from '../workers/missing-program'
 import { ofKinds, type Workbench } from '../workers/workbench'
 
 export interface Verified {

@@ -4,8 +4,8 @@ import type { Slice } from '../../contract/round'
 import { oneLine } from '../../contract/words'
 import { withCategories } from '../changes/categories'
 import { parsePlan } from '../changes/plan'
-import { hasSection, sectionLines, withoutComments } from '../changes/sections'
 import { digestOf } from '../store/files'
+import { hasSection, sectionLines, withoutComments } from '../store/sections'
 import type { SliceDraft } from './slices'
 
 /** The slices' acceptance items are numbered from here, clear of the general ones. */

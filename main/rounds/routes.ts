@@ -3,10 +3,11 @@ import { messageOf } from '../../contract/errors'
 import { INHERIT, TIER_OF, TIER_ROLES, type TierRole, TIERS } from '../../contract/tiers'
 import { firstLine } from '../../contract/words'
 import { valueAt } from '../settings/layers'
+import { providersOf } from '../settings/providers'
 import type { Settings } from '../settings/settings'
 import { type Chain, type Choice, RoundsSettings } from '../settings/tiers'
 import type { RoleRoutes } from '../store/routing'
-import { agentOn, providerNamed, providersOf, type Route, routeOf } from '../workers/routing'
+import { agentOn, providerNamed, type Route, routeOf } from '../workers/routing'
 
 const JUDGES: TierRole[] = ['review', 'deep-review', 'consult']
 

@@ -1,7 +1,7 @@
 // The settings that can be edited in the window and from the CLI.
 import type { Edit, Setting, SettingValue } from '../../contract/settings'
 import { STAGES } from '../../contract/stages'
-import { ROLES } from '../workers/routing'
+import { ROLES } from './providers'
 import { parseSetting, type Settings } from './settings'
 import { HOOK_MOMENTS } from './stage-hooks'
 

@@ -1,6 +1,6 @@
 // The lines of `code-review.md` and `code-quality.md` that code acts on. The rest of both files is prose for a model.
 import { oneLine } from '../../contract/words'
-import { withoutComments } from '../changes/sections'
+import { withoutComments } from '../store/sections'
 
 export interface Knob<Value> {
   value: Value

@@ -5,7 +5,7 @@ import { parse } from 'yaml'
 import { z } from 'zod'
 import { messageOf } from '../../contract/errors'
 import type { Scope } from '../../contract/settings'
-import { readYaml } from '../changes/yaml-file'
+import { readYaml } from '../store/yaml-file'
 
 type Tree = Record<string, unknown>
 

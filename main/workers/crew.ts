@@ -1,4 +1,4 @@
-import type { HostLink } from '../host/link'
+import type { HostLink } from './host/link'
 
 interface Waiter {
   work: string

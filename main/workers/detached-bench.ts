@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
 import { addWorktree, Worktree } from '../git/worktree'
-import { rejoinOpenJob } from '../pipeline/rejoin'
+import type { Role } from '../settings/providers'
 import { commandOf, type Settings } from '../settings/settings'
-import { type Role, routeOf } from './routing'
+import { rejoinOpenJob } from './rejoin'
+import { routeOf } from './routing'
 import type { Opener, Workbench } from './workbench'
 
 /** Whether even a reading job of this role runs a command from the settings, and so needs trust. */

@@ -9,7 +9,7 @@ import type { Card } from '../../contract/change'
 import type { ChangeEntry } from '../changes/catalog'
 import { valueAt } from '../settings/layers'
 import { readSettings, SETTINGS_FILE } from '../settings/settings'
-import { withoutRepositoryVariables } from './environment'
+import { withoutRepositoryVariables } from '../system/environment'
 
 export interface Editor {
   name: string

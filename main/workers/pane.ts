@@ -1,7 +1,7 @@
 import type { Activity } from '../../contract/change'
 import type { EngineEvent } from '../../contract/events'
 import { oneLine, printable } from '../../contract/words'
-import type { HostLink } from '../host/link'
+import type { HostLink } from './host/link'
 import { paint } from './paint'
 
 const ACTIVITY_CHARS = 120

@@ -1,5 +1,5 @@
+import type { BuiltIn } from '../settings/providers'
 import type { Told } from './journals/journal'
-import type { BuiltIn } from './streams/formats'
 
 export interface Program {
   command: string

@@ -1,3 +1,4 @@
+import { providersOf, type Role } from '../settings/providers'
 import { commandOf, originOf, type Settings, SETTINGS_FILE } from '../settings/settings'
 import { type Adapter, builtInAgent, findProgram, searchPathOf } from './agents/adapter'
 import type { Agent, ModelChoice } from './agents/agent'
@@ -9,9 +10,6 @@ import { opencode } from './agents/opencode'
 
 export const ADAPTERS = [claude, codex, gemini, opencode]
 
-export const ROLES = ['default', 'doing', 'review', 'hydrate'] as const
-export type Role = (typeof ROLES)[number]
-
 export interface Route extends ModelChoice {
   provider: string
   why: string
@@ -21,13 +19,6 @@ export const adapterFor = (provider: string): Adapter | undefined =>
   ADAPTERS.find((adapter) => adapter.provider === provider)
 
 export const labelOf = (provider: string): string => adapterFor(provider)?.label ?? provider
-
-export const providersOf = (settings: Settings): string[] => [
-  ...new Set([
-    ...ADAPTERS.map(({ provider }) => provider),
-    ...Object.keys(settings.providers).filter((name) => commandOf(settings, name)),
-  ]),
-]
 
 /** Letter case counts only where it tells two providers apart. */
 export function providerNamed(settings: Settings, typed: string): string {

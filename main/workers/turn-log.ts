@@ -1,7 +1,7 @@
-import { savedEnding } from '../host/ending-file'
 import type { JobRecord, OpenJob } from '../store/job-record'
 import type { Agent, TurnResult } from './agents/agent'
 import { chargeDay } from './budgets'
+import { savedEnding } from './host/ending-file'
 import type { Ending } from './program'
 import { agentOn } from './routing'
 import { readTurn } from './turn'

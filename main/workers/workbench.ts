@@ -5,6 +5,7 @@ import type { Repository } from '../git/repository'
 import type { TreeChange } from '../git/trees'
 import type { Worktree } from '../git/worktree'
 import type { Settings } from '../settings/settings'
+import type { ChangeRecordFile } from '../store/change-record'
 import { listFolder } from '../store/files'
 import type { JobLog } from '../store/job-record'
 import type { Crew } from './crew'
@@ -47,6 +48,11 @@ export interface Workbench {
   crew: Crew
   pane: Pane
   signal: AbortSignal
+}
+
+export interface ChangeBench extends Workbench {
+  changeFolder: string
+  record: ChangeRecordFile
 }
 
 export function ofKinds(bench: Workbench, changes: TreeChange[], ...kinds: PathKind[]): TreeChange[] {

@@ -8,11 +8,11 @@ import { isPlanGated, reviewablePlan } from '../../changes/plan-gate'
 import type { ChangeRecord } from '../../store/change-record'
 import { summarizePlanReviews } from '../../store/plan-reviews'
 import { track } from '../../store/tracking'
-import type { ChangeRun } from '../change-run'
+import { type ChangeRun, issuesOf } from '../change-run'
 import { outletOf } from '../outlet'
 import { CONVERGING_POLICY, STOP_WORDS } from '../repair-loop'
 
-type Change = Pick<ChangeRun, 'record' | 'changeFolder'>
+type Change = Pick<ChangeRun, 'record' | 'changeFolder' | 'extensions'>
 
 const ENDING_WORDS = { ...STOP_WORDS, unproven: 'the files bear out none of its findings' }
 
@@ -22,7 +22,7 @@ export async function planTermsOf(run: ChangeRun): Promise<string | undefined> {
   const record = run.record.data
   if (!isPlanGated({ places: repository.places, name, folder, record, byDefault: settings.slipway.review_plan })) return
   // A plan that is missing matches no pass.
-  return (await reviewablePlan(folder, record.tracked !== null))?.terms ?? 'missing'
+  return reviewablePlan(folder, await issuesOf(run))?.terms ?? 'missing'
 }
 
 /** The round that a plan job is to answer, if there is one. */
@@ -64,10 +64,9 @@ export async function askAboutPlan(run: ChangeRun, ending: PlanEnding): Promise<
 }
 
 /** A tracked change shows them on its issue. With none, this takes the earlier ones off it. */
-export async function noteQuestions({ record, changeFolder }: Change, questions: string[]): Promise<void> {
-  const { tracked, planReviews } = record.data
-  if (tracked && planReviews.length > 0)
-    (await import('../../plans/plan-review')).writeQuestions(changeFolder, questions)
+export async function noteQuestions(change: Change, questions: string[]): Promise<void> {
+  if (change.record.data.planReviews.length > 0)
+    (await issuesOf(change))?.writeQuestions(change.changeFolder, questions)
 }
 
 /** The person's words are in `guidance` by now. The repair that they ask for is not counted against the loop. */

@@ -10,21 +10,21 @@ import type { Snapshot } from '../../git/worktree'
 import { memoryBrief } from '../../memory/topics'
 import { evidenceIn, repositoryPath } from '../../review/evidence'
 import { runJob } from '../../workers/job'
-import { type ChangeRun, issueFor } from '../change-run'
+import { type ChangeRun, issueFor, issuesOf } from '../change-run'
 import { judgePlanReview, type PlanEvidence, PlanReviewAnswer } from './judge'
 import { noteQuestions } from './loop'
 
 export async function reviewPlan(run: ChangeRun): Promise<void> {
   const { record, changeFolder, pane } = run
   await noteQuestions(run, [])
-  const { planReviews, planLoop, tracked, sentence, guidance } = record.data
-  const plan = await reviewablePlan(changeFolder, tracked !== null)
+  const { planReviews, planLoop, sentence, guidance } = record.data
+  const issues = await issuesOf(run)
+  const plan = reviewablePlan(changeFolder, issues)
   // Without its file, a tracked change has no plan to review, whatever plan.md holds.
   if (!plan) return record.set({ planOwed: true })
   const last = planReviews.at(-1)
-  const issue = tracked && (await import('../../plans/plan-review'))
   // What a round here has said of these very words outranks an older pass.
-  const url = last?.saw === plan.terms ? null : await issue?.passOnIssue(run, plan.terms)
+  const url = last?.saw === plan.terms ? null : await issues?.passOnIssue(run, plan.terms)
   if (url) {
     record.set({
       planLoop: { ...planLoop, repairs: 0, issuePass: { saw: plan.terms, url, rounds: planReviews.length } },

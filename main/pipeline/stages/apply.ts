@@ -3,13 +3,13 @@ import { labelOf, type PlanItem, readPlan, shortLabelOf } from '../../changes/pl
 import { readStatus } from '../../changes/status'
 import { moveStage } from '../../changes/status-writer'
 import { MODES, type TreeChange, treeChanges } from '../../git/trees'
-import { qualityKnobs } from '../../settings/project-rules'
 import { openMerge } from '../../pulls/troubles'
+import { qualityKnobs } from '../../settings/project-rules'
 import { hasReviewedPlan } from '../../workers/guarded'
 import { ofKinds } from '../../workers/workbench'
 import { AuthorAnswer, runAuthorJob } from '../author'
 import { filesWithMarkers } from '../base-merge'
-import { type ChangeRun, codeIn, limitRounds } from '../change-run'
+import { type ChangeRun, codeIn, issuesOf, limitRounds } from '../change-run'
 import { settleLane } from '../lanes'
 import { requirePlanApproval } from '../plan-approval'
 import { noteImpact } from '../true-impact'
@@ -40,7 +40,7 @@ export async function apply(run: ChangeRun): Promise<void> {
 
 async function workOnTasks(run: ChangeRun): Promise<AuthorAnswer['status']> {
   const { record, worktree } = run
-  const orders = record.data.tracked ? (await import('../../plans/enforce/effects')).nextApplyOrders(run) : undefined
+  const orders = (await issuesOf(run))?.nextApplyOrders(run)
   if (orders === null) return 'done'
   const before = await worktree.snapshot('before apply')
   const { open = openTasks(run), held = [] } = orders ?? {}

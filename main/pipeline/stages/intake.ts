@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import { NeedsPerson } from '../../../contract/errors'
+import { MICRO } from '../../../contract/micro'
 import type { Need } from '../../../contract/need'
 import { describeConfidence } from '../../../contract/stage-rules'
 import { CHANGE_TYPES, CONFIDENCE_GATE } from '../../../contract/stages'
-import { MICRO_ADVICE, MicroClaim, microEdit, requireGoAhead } from '../../begin/micro'
+import { MICRO_ADVICE, MicroClaim, microEdit } from '../../begin/micro'
 import { today } from '../../changes/compose'
 import { scoreIntake } from '../../changes/confidence'
 import { doubtfulAssumptions, INTAKE_FILE, intakeQuestions, readIntake } from '../../changes/intake'
@@ -11,7 +12,7 @@ import { readStatus } from '../../changes/status'
 import { moveStage, saveConfidence, saveFields } from '../../changes/status-writer'
 import { notify } from '../../workers/workbench'
 import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
-import { type ChangeRun, issueFor } from '../change-run'
+import { type ChangeRun, issueFor, requireApproval } from '../change-run'
 
 const IntakeAnswer = AuthorAnswer.extend({ type: z.enum(CHANGE_TYPES).nullish(), micro: MicroClaim.nullish() })
 const TOP_RATING = 100
@@ -83,4 +84,11 @@ export function gateNeed(text: string): Need {
   const fallback = assumptions.length > 0 ? 'Are its assumptions right?' : 'What exactly should this change do?'
   const message = `${describeConfidence(scoreIntake(text).score)} Answer its questions, or force it on.`
   return { kind: 'questions', message, questions: asked.length > 0 ? asked : [fallback], assumptions }
+}
+
+function requireGoAhead(run: ChangeRun): void {
+  const { micro, forced } = run.record.data
+  if (!micro || forced) return
+  const message = `${MICRO_ADVICE} Make the edit yourself and abandon the change, or run it anyway.`
+  requireApproval(run, message, [{ key: MICRO, label: micro }])
 }

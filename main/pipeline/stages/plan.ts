@@ -4,18 +4,13 @@ import { qualityKnobs } from '../../settings/project-rules'
 import type { Job } from '../../workers/job'
 import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
 import type { ChangeRun } from '../change-run'
+import type { PlanFormat } from '../extensions'
 import { settleLane } from '../lanes'
 import { openPlanReview } from '../plan-review/loop'
 import { acceptanceCategories, addOwedCategories, categoryProblems } from './conformance'
 import { reworkBrief } from './rework'
 
 /** What differs between a plan in `plan.md` and one that is for an issue. */
-export interface PlanFormat extends Pick<Job<AuthorAnswer>, 'skill' | 'attempt' | 'packet' | 'attachments'> {
-  problems(isLastRound: boolean): string[]
-  /** Puts right whatever is for code to say, once the job's answer is accepted. */
-  settle(): void
-}
-
 function ownFormat(run: ChangeRun): PlanFormat {
   const { changeFolder, record } = run
   return {
@@ -41,7 +36,7 @@ export async function plan(run: ChangeRun): Promise<void> {
   // A revision does not choose the lane: the plan that it revises did.
   if (record.data.repair) settleLane(run)
   const { repair, author, lane, tracked } = record.data
-  const format = tracked ? (await import('../../plans/start/issue-format')).issueFormat(run, tracked) : ownFormat(run)
+  const format = tracked ? (await run.extensions.issues()).planFormat(run, tracked) : ownFormat(run)
   const reviewed = openPlanReview(record.data)
   // A plan that a stopped job left half written must not be taken for a finished one.
   record.set({ planOwed: true })

@@ -1,7 +1,6 @@
 import { lineName } from '../../../contract/diff-words'
 import { NeedsPerson } from '../../../contract/errors'
 import type { Finding, Review } from '../../../contract/review'
-import { isReviewedByDiffAlone } from '../../adopt/adopted-run'
 import { withDeletionSection } from '../../changes/deletion-section'
 import { isHandoffPath } from '../../changes/handoff-paths'
 import { INTAKE_FILE, readIntake } from '../../changes/intake'
@@ -12,15 +11,16 @@ import { moveStage } from '../../changes/status-writer'
 import { itemId, openLineComments } from '../../diff/comments'
 import type { TreeChange } from '../../git/trees'
 import { memoryBrief } from '../../memory/topics'
-import type { PlanChecks } from '../../plans/enforce/checks'
 import { openMerge, troubleItems } from '../../pulls/troubles'
 import { stillStanding } from '../../review/carry'
 import { reproduces } from '../../review/reproducers'
 import { type ReviewBrief, reviewWorktree } from '../../review/review'
 import { commentsToFix } from '../../store/change-record'
 import { ofKinds } from '../../workers/workbench'
+import { isReviewedByDiffAlone } from '../adopted/run'
 import { requireResolved } from '../base-merge'
-import { type ChangeRun, codeIn, limitRounds, whyDeepFor } from '../change-run'
+import { type ChangeRun, codeIn, issuesOf, limitRounds, whyDeepFor } from '../change-run'
+import type { PlanChecks } from '../extensions'
 import { conformanceBrief } from './conformance'
 import { catchUpWithSetup } from './furnish'
 import { checkLogs } from './rework'
@@ -29,7 +29,7 @@ const MOST_VOIDED = 3
 
 /** Runs the commands of a tracked change. Null for any other, whose review runs its own. */
 export const planChecksFor = async (run: ChangeRun): Promise<PlanChecks | null> =>
-  run.record.data.tracked && (await import('../../plans/enforce/checks')).checkAgainstPlan(run)
+  (await issuesOf(run))?.checkAgainstPlan(run) ?? null
 
 /** The plan and the intake, which a finding may quote. */
 export function documentsOf({ changeFolder, work }: ChangeRun): Map<string, string> {

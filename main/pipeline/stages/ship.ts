@@ -1,4 +1,3 @@
-import { requireAdoptedPull } from '../../adopt/adopted-run'
 import type { ChangeType } from '../../../contract/stages'
 import { inferType } from '../../changes/infer-type'
 import { readIntake } from '../../changes/intake'
@@ -10,7 +9,8 @@ import { type GitHub, reachGitHub } from '../../github/client'
 import { withoutType } from '../../github/pull-title'
 import { ensurePull, findPull, type PullRequest } from '../../github/pulls'
 import { notify, ofKinds } from '../../workers/workbench'
-import type { ChangeRun } from '../change-run'
+import { requireAdoptedPull } from '../adopted/run'
+import { type ChangeRun, issuesOf } from '../change-run'
 import { describeNewPull, describeOpenPull, encodePath, titleOf } from '../describe-pull'
 import { asSubject, publishReviewed } from '../publish'
 import { refuseDefaultBranch } from '../ship-guards'
@@ -33,7 +33,8 @@ export async function ship(run: ChangeRun): Promise<void> {
   // A pull request that is already open might not come to say that the review was skipped.
   if (existing) record.set({ waiver: null })
   await unstack(run)
-  if (record.data.tracked) (await import('../../plans/landing/ship')).requireShippable(run, Boolean(github?.client))
+  const issues = await issuesOf(run)
+  issues?.requireShippable(run, Boolean(github?.client))
   const defaultCommit = github && !existing ? await confirmTarget(run) : record.data.base
   const type = await settleType(run)
   const subject = asSubject(withoutType(await titleOf(run)))

@@ -2,6 +2,7 @@
 import type { Review } from '../../../contract/review'
 import { readPlan } from '../../changes/plan'
 import type { ChangeRun } from '../../pipeline/change-run'
+import type { PlanChecks } from '../../pipeline/extensions'
 import type { ReviewBrief } from '../../review/review'
 import type { Verified } from '../../review/verify'
 import { ofKinds } from '../../workers/workbench'
@@ -13,14 +14,6 @@ import { protectorIn, undeclaredAmong } from './protected'
 
 /** A deep review shows its context to each request. */
 const UNDECLARED_SHOWN = 100
-
-export interface PlanChecks {
-  verified: Verified
-  overrule: (review: Review) => Review
-  addTo: (brief: ReviewBrief) => ReviewBrief
-  writeResults: (review: Review) => void
-  noteBlocked: (error: unknown) => never
-}
 
 export async function checkAgainstPlan(run: ChangeRun): Promise<PlanChecks> {
   const body = bodyOf(run)

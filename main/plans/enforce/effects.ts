@@ -8,6 +8,7 @@ import { listSome } from '../../../contract/words'
 import { FROZEN_FOLDER } from '../../changes/frozen'
 import { type PlanItem, readPlan, withTicks, writePlan } from '../../changes/plan'
 import type { ChangeRun } from '../../pipeline/change-run'
+import type { ApplyOrders } from '../../pipeline/extensions'
 import { withStepStatus } from '../body/edit'
 import { isFinal } from '../body/moves'
 import { taskIdOf, writePlanIssue } from '../document'
@@ -17,16 +18,6 @@ import { consentKey, heldSteps, orderSteps, unspent } from './step-order'
 import { requireTrustedAcceptance } from './trust'
 
 /** What one apply job of a tracked change may do. */
-export interface ApplyOrders {
-  /** In the order in which to do them. */
-  open: PlanItem[]
-  /** The ids of the tasks that it must leave. */
-  held: string[]
-  packet: object
-  attachments: Record<string, string>
-  /** Returns what to tell the worker about each tick that it had no right to make. */
-  takeBackTicks: () => string[]
-}
 
 function setStatus(run: ChangeRun, steps: PlanStep[], status: StepStatus): void {
   if (steps.length === 0) return

@@ -6,8 +6,8 @@ import { remoteBranches, remoteOf, routeOf } from '../../git/remote'
 import type { Repository } from '../../git/repository'
 import { reachGitHub } from '../../github/client'
 import { clientForPulls } from '../../github/named-pull'
+import { providersOf } from '../../settings/providers'
 import { readSettings } from '../../settings/settings'
-import { providersOf } from '../../workers/routing'
 import { chooseReviewer, profilesUpTo } from './profiles'
 
 /** The remote is asked for names alone. Whichever is chosen is fetched when it is pinned. */

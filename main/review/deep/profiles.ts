@@ -3,8 +3,9 @@ import { type Profile, PROFILES } from '../../../contract/deep-words'
 import { messageOf, UsageError } from '../../../contract/errors'
 import type { Reviewer, RunNote } from '../../../contract/kept-review'
 import { amountOf } from '../../../contract/words'
+import { providersOf } from '../../settings/providers'
 import { commandOf, PlainName, type Settings } from '../../settings/settings'
-import { agentOn, providersOf, type Route, routeOf } from '../../workers/routing'
+import { agentOn, type Route, routeOf } from '../../workers/routing'
 import { capacityOf, modelKey } from './models'
 
 export type ReviewerChoice = Partial<Pick<Reviewer, 'provider' | 'model' | 'effort' | 'profile' | 'mode'>>

@@ -1,3 +1,4 @@
+import type { BuiltIn } from '../../settings/providers'
 import { claudeStream } from './claude'
 import { codexStream } from './codex'
 import { geminiStream } from './gemini'
@@ -8,6 +9,4 @@ export const STREAM_FORMATS = {
   codex: codexStream,
   gemini: geminiStream,
   opencode: openCodeStream,
-}
-
-export type BuiltIn = keyof typeof STREAM_FORMATS
+} satisfies Record<BuiltIn, unknown>

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { fromFailure } from '../../contract/errors'
-import { Listeners } from '../../contract/transport'
-import { builtProgram } from '../store/places'
-import { dial, type Line } from '../web/dial'
+import { fromFailure } from '../../../contract/errors'
+import { Listeners } from '../../../contract/transport'
+import { builtProgram } from '../../store/places'
+import { dial, type Line } from '../../web/dial'
 import type { HostCalls } from './calls'
 
 type Input<Name extends keyof HostCalls> = Parameters<HostCalls[Name]>[0]

@@ -1,7 +1,7 @@
 import { shortCommit } from '../../contract/pull-rules'
-import { closeJob } from '../workers/guarded'
-import { attend } from '../workers/launch'
-import { notify, type Workbench } from '../workers/workbench'
+import { closeJob } from './guarded'
+import { attend } from './launch'
+import { notify, type Workbench } from './workbench'
 
 export const PERSON = 'person'
 export const HOOK = 'hook'

@@ -1,6 +1,6 @@
+import type { Git } from '../git/git'
+import type { Repository } from '../git/repository'
 import { settleMemoryConflicts } from '../memory/regenerate'
-import type { Git } from './git'
-import type { Repository } from './repository'
 
 /** The one thing that Slipway does to the user's checkout, and only when they ask for it. */
 export async function mergeLocally(

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { RecordFile } from '../store/record-file'
-import { Told } from '../workers/journals/journal'
-import type { Ending } from '../workers/program'
+import { RecordFile } from '../../store/record-file'
+import { Told } from '../journals/journal'
+import type { Ending } from '../program'
 
 const EndingRecord = z.object({
   version: z.literal(1),

@@ -1,4 +1,4 @@
-import type { Program } from '../workers/program'
+import type { Program } from '../program'
 
 /** What the runner is told to start. */
 export interface RunnerOrder extends Omit<Program, 'env' | 'typed' | 'journal'> {

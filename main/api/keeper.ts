@@ -2,7 +2,6 @@ import { messageOf, NeedsPerson } from '../../contract/errors'
 import type { Need } from '../../contract/need'
 import type { PullStanding } from '../../contract/pull'
 import { listSome } from '../../contract/words'
-import type { Board } from '../api/board'
 import { entryInWorktree, folderIn } from '../changes/catalog'
 import { readStatus } from '../changes/status'
 import type { Repository } from '../git/repository'
@@ -14,23 +13,18 @@ import { drive } from '../pipeline/drive'
 import { openChange } from '../pipeline/open-change'
 import { newComments } from '../pipeline/pull-comments'
 import { reopenPull } from '../pipeline/stages/inspect'
+import { describeUntried } from '../pulls/troubles'
+import type { News } from '../pulls/watch'
+import { isWatched } from '../pulls/watching'
 import { readSettings } from '../settings/settings'
 import { type ChangeRecord, openChangeRecord } from '../store/change-record'
 import { ofKinds } from '../workers/workbench'
-import { describeUntried } from './troubles'
-import { isWatched } from './watching'
+import type { Board } from './board'
 
 /** Sorting comments costs no repair, and a bot can answer every reply. */
 const MOST_UNASKED_SORTINGS = 10
 /** A run can find that GitHub's news was stale. The same news then waits for this many readings. */
 const READINGS_BEFORE_RETRY = 15
-
-export interface News {
-  troubles: string[]
-  comments: string[]
-  /** The reviewers that the stage stopped for are done. */
-  isReviewed: boolean
-}
 
 const awaitsReview = (need: Need | null): boolean => need?.kind === 'attention' && need.awaitsReview === true
 

@@ -1,16 +1,16 @@
 // Retires a plan, and puts away the change that it has here.
-import type { Output } from '../../contract/calls'
-import { toFailure, UsageError } from '../../contract/errors'
-import { call, type Transport } from '../../contract/transport'
-import type { Board } from '../api/board'
-import { pullNotes } from '../archive/pull-note'
-import type { Repository } from '../git/repository'
-import type { Issue } from '../github/issues'
-import { openChangeRecord } from '../store/change-record'
-import { changesByIssue } from './changes'
-import { reachOwnIssues } from './reach'
-import { retireIssue } from './retire'
-import { rowOf } from './status'
+import type { Output } from '../../../contract/calls'
+import { toFailure, UsageError } from '../../../contract/errors'
+import { call, type Transport } from '../../../contract/transport'
+import { pullNotes } from '../../archive/pull-note'
+import type { Repository } from '../../git/repository'
+import type { Issue } from '../../github/issues'
+import { changesByIssue } from '../../plans/changes'
+import { reachOwnIssues } from '../../plans/reach'
+import { retireIssue } from '../../plans/retire'
+import { rowOf } from '../../plans/status'
+import { openChangeRecord } from '../../store/change-record'
+import type { Board } from '../board'
 
 interface Owner {
   repository: Repository

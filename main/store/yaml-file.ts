@@ -1,7 +1,7 @@
 import { type Document, isMap, isScalar, LineCounter, parseDocument, visit } from 'yaml'
 import { z } from 'zod'
 import { messageOf } from '../../contract/errors'
-import { readText } from '../store/files'
+import { readText } from './files'
 
 const NO_BREAK_SPACE = '\u00A0'
 

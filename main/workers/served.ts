@@ -2,9 +2,9 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { devServerOf } from '../../contract/works'
-import type { HostLink } from '../host/link'
 import { writeText } from '../store/files'
 import type { Places } from '../store/places'
+import type { HostLink } from './host/link'
 
 // A file of its own, since a change that is running would write over its record.
 const markOf = (places: Places, change: string): string => join(places.store, 'served', change)

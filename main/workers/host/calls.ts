@@ -1,6 +1,6 @@
 // What a repository's owner can ask of its terminal host. A host outlives an update of Slipway, so only add to this.
-import type { TerminalPiece, Worker } from '../../contract/workers'
-import type { Ending, Program } from '../workers/program'
+import type { TerminalPiece, Worker } from '../../../contract/workers'
+import type { Ending, Program } from '../program'
 import type { RunnerOrder } from './runner-protocol'
 
 export interface Order {

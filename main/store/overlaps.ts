@@ -1,8 +1,12 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import type { Places } from '../store/places'
-import { RecordFile } from '../store/record-file'
-import type { Overlap } from './compare'
+import type { Places } from './places'
+import { RecordFile } from './record-file'
+
+export interface Overlap {
+  changes: [string, string]
+  files: string[]
+}
 
 // A file of its own, since a change's record has one writer: the task that runs the change.
 const OverlapRecord = z.object({

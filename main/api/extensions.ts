@@ -1,0 +1,6 @@
+import type { Extensions } from '../pipeline/extensions'
+
+export const extensions: Extensions = {
+  issues: async () => (await import('../plans/extension')).planIssues,
+  rounds: async () => (await import('../rounds/extension')).roundsLane,
+}

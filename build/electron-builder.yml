@@ -1,4 +1,4 @@
-# docs/installing.md says what each system gets, and why there is no AppImage.
+# docs/getting-started.md says what each system gets, and docs/contributing.md why there is no AppImage.
 appId: app.slipway.desktop
 artifactName: ${name}-${version}-${os}-${arch}.${ext}
 directories:

@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/. docs/plan-actions.md lists the secrets and the variables that it needs.
+# Copy this to .github/workflows/. docs/plan-issues.md lists the secrets and the variables that it needs.
 #
 #   slipway-plan     writes the plan, has it reviewed, and stops
 #   slipway          goes on to a pull request, and stops at any Acceptance command that is not in slipway.verify

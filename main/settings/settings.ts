@@ -57,7 +57,7 @@ export type StatedModel = z.infer<typeof StatedModel>
 const Hooks = z.object({ pre: Command, post: Command }).partial().optional()
 const StageHooks = z.preprocess(onlyMaps, z.object(byStage(() => Hooks)))
 
-const Settings = z.object({
+export const Settings = z.object({
   dispatch: z
     .object({
       mode: z

@@ -1,7 +1,6 @@
 import { count } from '../../../contract/words'
 import { parsePlan, planProblems, readPlan, withTicks, writePlan } from '../../changes/plan'
 import { qualityKnobs } from '../../settings/project-rules'
-import type { Job } from '../../workers/job'
 import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
 import type { ChangeRun } from '../change-run'
 import type { PlanFormat } from '../extensions'

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
-import { simpleGit } from 'simple-git'
-import { messageOf } from '../../contract/errors'
 import { withoutGitHubToken, withoutRepositoryVariables } from '../system/environment'
 import { adviceOn } from './advice'
+import { runGitProcess } from './process'
 
 export interface GitOptions {
   env?: Record<string, string>
@@ -85,57 +84,23 @@ export class Git {
   }
 
   async run(args: string[], options: GitOptions = {}): Promise<{ stdout: string; exitCode: number }> {
-    const { expect = [], network, signal, mostBytes = Infinity } = options
+    const { expect = [], config = [], network, input, signal, mostBytes } = options
     if (!existsSync(this.folder)) throw new Error(`The folder ${this.folder} does not exist. Check the path.`)
     signal?.throwIfAborted()
-    const env = this.environment(options)
-    const stopper = new AbortController()
-    const stop = (): void => stopper.abort(signal?.reason)
-    let exitCode = 0
-    let bytes = 0
-
-    const client = simpleGit({
-      baseDir: this.folder,
-      abort: stopper.signal,
-      config: [...this.config, ...(options.config ?? [])],
-      // The variables and settings that simple-git distrusts are the user's own here, and their git depends on them.
-      allowEnvironment: Object.keys(env),
-      allowConfig: ['*'],
-      unsafe: { allowAbbreviatedOptions: true },
-      // By default it stops reading 50 ms after the exit, which on a busy machine cuts the output short.
-      completion: { onClose: true, onExit: 5000 },
-      // Given an empty string, it would write nothing and leave stdin open.
-      input: () => (options.input === '' ? Buffer.alloc(0) : options.input),
-      ...(network && { timeout: { block: network.silenceMinutes * 60_000 } }),
-      // It judges by stderr, but a hook can fail without a word, and git can warn and succeed.
-      errors: (error, result) => {
-        exitCode = result.exitCode
-        if (exitCode === 0 || expect.includes(exitCode)) return undefined
-        const output = Buffer.concat([...result.stdOut, ...result.stdErr])
-        return output.length > 0 ? output : (error ?? Buffer.from(`exit code ${exitCode}, with no message`))
-      },
+    const settings = [...this.config, ...config].flatMap((setting) => ['-c', setting])
+    const { stdout, stderr, exitCode, cutOff, isTooLarge } = await runGitProcess([...settings, ...args], {
+      cwd: this.folder,
+      env: this.environment(options),
+      silenceMinutes: network?.silenceMinutes,
+      input,
+      signal,
+      mostBytes,
     })
-    client.env(env).outputHandler((_command, stdout) => {
-      stdout.on('data', (chunk: Buffer) => {
-        if ((bytes += chunk.length) > mostBytes) stopper.abort(new GitOutputTooLarge())
-      })
-      // simple-git waits 50 ms more for a command that has printed nothing, even once its pipes have closed.
-      stdout.on('end', () => stdout.emit('data', Buffer.alloc(0)))
-    })
-
-    signal?.addEventListener('abort', stop)
-    try {
-      const stdout = await client.raw(args)
-      stopper.signal.throwIfAborted()
-      return { stdout, exitCode }
-    } catch (error) {
-      stopper.signal.throwIfAborted()
-      if (messageOf(error).includes('spawn git ENOENT'))
-        throw new Error('git is not on PATH. Install git.', { cause: error })
-      throw new GitFailure(args[0] ?? '', withoutProgress(messageOf(error)).slice(-OUTPUT_TAIL_CHARS))
-    } finally {
-      signal?.removeEventListener('abort', stop)
-    }
+    if (isTooLarge) throw new GitOutputTooLarge()
+    // By the exit code alone: a hook can fail without a word, and git can warn and succeed.
+    if (exitCode !== null && (exitCode === 0 || expect.includes(exitCode))) return { stdout, exitCode }
+    const output = [withoutProgress(stdout + stderr), cutOff].filter(Boolean).join('\n')
+    throw new GitFailure(args[0] ?? '', output.slice(-OUTPUT_TAIL_CHARS) || `exit code ${exitCode}, with no message`)
   }
 
   private environment({ network, env }: GitOptions): NodeJS.ProcessEnv {

@@ -1,3 +1,4 @@
+import { unmasked } from '../../contract/diff-words'
 import { EXIT_CODES, toFailure } from '../../contract/errors'
 import type { TrustRequest } from '../../contract/need'
 import { printable } from '../../contract/words'
@@ -11,15 +12,26 @@ export interface GlobalOptions {
 /** Progress and advice, which stay off stdout so that it can be piped. */
 export const note = (text: string): void => void process.stderr.write(`${printable(text)}\n`)
 
+/** JSON leaves the upper control characters as they are, and some terminals obey those. */
+const jsonOf = (value: unknown): string =>
+  JSON.stringify(value ?? null, null, 2).replace(
+    /[\x7f-\x9f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  )
+
+/** Byte for byte into a file or a pipe, and as text on a terminal. */
+export const printDocument = (text: string): void =>
+  void process.stdout.write(process.stdout.isTTY ? printable(text) : text)
+
 export function print(json: boolean | undefined, value: unknown, describe: () => string): void {
-  process.stdout.write(`${json ? JSON.stringify(value, null, 2) : printable(describe())}\n`)
+  process.stdout.write(`${json ? jsonOf(value) : printable(describe())}\n`)
 }
 
 export function describeTrust({ commands, powers }: TrustRequest): string {
   return [
     powers,
     ...(commands.length > 0 ? ['Its settings have Slipway use:'] : []),
-    ...commands.map(({ setting, command }) => `  ${setting}: ${JSON.stringify(command)}`),
+    ...commands.map(({ setting, command }) => unmasked(`  ${setting}: ${JSON.stringify(command)}`)),
   ].join('\n')
 }
 

@@ -14,7 +14,7 @@ import {
   describeVersions,
   describeWarnings,
 } from './describe-rules'
-import { type GlobalOptions, note, print } from './output'
+import { type GlobalOptions, note, print, printDocument } from './output'
 
 type Options = GlobalOptions & { name: string; tier?: Tier; at?: number; off?: boolean; removed?: boolean }
 type Action = (name: string, options: Options, all: string[]) => Promise<number>
@@ -67,7 +67,7 @@ export const exportDocument: Action = async (typed, options) => {
   const rulesets = await open(options)
   const { name, tier, version, document } = rulesets.get(typed, options.at ?? rulesets.present(typed).number)
   if (options.json) print(true, { name, tier, version, document }, () => '')
-  else process.stdout.write(document)
+  else printDocument(document)
   return EXIT_CODES.done
 }
 

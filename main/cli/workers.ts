@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
 import { EXIT_CODES, UsageError } from '../../contract/errors'
 import { followTerminal } from '../../contract/follow-terminal'
+import { controlStringFilter } from '../../contract/terminal-guard'
 import { call } from '../../contract/transport'
 import { amountOf, clockTime, count, printable } from '../../contract/words'
 import { PLAIN_MODES, type Workforce } from '../../contract/workers'
@@ -148,6 +149,7 @@ async function wasStopped(session: Session, name: string): Promise<boolean> {
 /** Joins this terminal to a work's, until Ctrl-] or until `isOver`. */
 async function relay(session: Session, work: string, isOver: () => Promise<boolean>): Promise<void> {
   const { stdin, stdout } = process
+  const drawingIn = controlStringFilter()
   let isClosed = false
   const resize = (): void => void session.send('terminal.resize', { work, columns: stdout.columns, rows: stdout.rows })
   const type = (data: string): void => {
@@ -158,7 +160,7 @@ async function relay(session: Session, work: string, isOver: () => Promise<boole
   stdout.on('resize', resize)
   stdin.setRawMode(true).setEncoding('utf8').on('data', type).resume()
   void followTerminal(session, work, {
-    draw: (data) => new Promise((resolve) => stdout.write(data, () => resolve())),
+    draw: (data) => new Promise((resolve) => stdout.write(drawingIn(data), () => resolve())),
     pause: () => sleep(LOOK_MS),
     isClosed: () => isClosed,
   })

@@ -2,6 +2,7 @@
 import { app, Menu, session } from 'electron'
 import { join } from 'node:path'
 import { slipwayHome } from '../store/home'
+import { confine } from './confine'
 import { EngineThread } from './engine-thread'
 import { Frame } from './frame'
 import { type Opening, openingOf } from './opening'
@@ -22,9 +23,7 @@ function start(opening: Opening): void {
   Menu.setApplicationMenu(null)
 
   void app.whenReady().then(async () => {
-    session.defaultSession.setPermissionRequestHandler((_contents, permission, respond) =>
-      respond(permission === 'clipboard-sanitized-write'),
-    )
+    confine(session.defaultSession)
     const frame = new Frame()
     const [{ Desktop }, remembered] = await Promise.all([import('./desktop'), thread.calls.readMemory()])
     const desktop = new Desktop(process.env, thread, remembered, frame)

@@ -1,16 +1,28 @@
-import { oneLine } from '../../contract/words'
+import { oneLine, printable } from '../../contract/words'
 import { fenceAfter } from '../changes/fences'
+
+// It has no width, and unlike a backslash it reads the same in prose, in a code span and in a fence.
+export const JOINER = '\u2060'
+
+const REFERENCES = /@(?=\S)|#(?=\d)|\bGH(?=\\?-\d)|:(?=\\?\/\\?\/)|\bwww(?=\.)/gi
+const MARKUP = /[\\`*_[\]<>|~&!$]|#(?!\d)/g
+const CODE_SPAN = /(`[^`\n]+`)(?!`)/
+// Such a line makes the one above it a heading, or the head of a table, whose cells cut through code spans.
+const UNDERLINE = /^([ \t]*)([-=:][-=: \t]*)$/gm
+
+/** Nothing in it mentions a person, names an issue or is an address. GitHub finds those even through backslashes. */
+export const withoutReferences = (text: string): string => text.replace(REFERENCES, `$&${JOINER}`)
 
 /**
  * Text for a GitHub body that stays text. Code spans are kept; outside them nothing can become markup, mention a
- * person, or close an issue. GitHub looks for `@` and `#` after it has undone backslashes, so they get a word joiner.
+ * person, or close an issue. A plan, which is also read as it is written, takes `inert` instead.
  */
-export function asText(text: string): string {
-  return text.replace(/(`[^`\n]+`)(?!`)|[\\`*_[\]<>|~&!$]|[@#]|:(?=\/\/)/g, (match, code: string | undefined) => {
-    if (code) return code
-    return '@#:'.includes(match) ? `${match}\u2060` : `\\${match}`
-  })
-}
+export const asText = (text: string): string =>
+  printable(text)
+    .split(CODE_SPAN)
+    .map((part, index) => (index % 2 === 1 ? part : withoutReferences(part.replace(MARKUP, '\\$&'))))
+    .join('')
+    .replace(UNDERLINE, '$1\\$2')
 
 const ITEM_CHARS = 300
 

@@ -4,7 +4,7 @@ import { RecordFile } from './record-file'
 const Address = z.object({
   version: z.literal(1),
   pid: z.int().positive(),
-  socketUrl: z.string().startsWith('ws://127.0.0.1:'),
+  socketUrl: z.string().regex(/^ws:\/\/127\.0\.0\.1:\d+(\/|$)/),
 })
 export type Address = z.infer<typeof Address>
 

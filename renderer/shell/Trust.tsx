@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { unmasked } from '../../contract/diff-words'
 import { NeedsPerson } from '../../contract/errors'
 import type { TrustRequest } from '../../contract/need'
 import { ask } from '../engine/transport'
@@ -30,8 +31,8 @@ export function TrustTerms({ request: { commands, powers } }: { request: TrustRe
         <dl className="output commands">
           {commands.map(({ setting, command }, index) => (
             <div key={index}>
-              <dt className="mono soft">{setting}</dt>
-              <dd className="mono">{command}</dd>
+              <dt className="mono soft">{unmasked(setting)}</dt>
+              <dd className="mono">{command.split('\n').map(unmasked).join('\n')}</dd>
             </div>
           ))}
         </dl>

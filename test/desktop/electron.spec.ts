@@ -1,6 +1,8 @@
 import { expect } from '@playwright/test'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { isRunning } from '../support/process'
-import { SENTENCE } from '../support/project'
+import { CHECKOUT, SENTENCE } from '../support/project'
 import { column, describeChange, photograph, press, test } from '../support/ui'
 
 test('a newcomer with no agent watches the demo fail a review, get repaired and open a pull request', async ({
@@ -27,7 +29,8 @@ test('a newcomer with no agent watches the demo fail a review, get repaired and 
 })
 
 test('the page is sandboxed, and cannot run an inline script', async ({ open, launch }) => {
-  const { app, page } = await launch(await open())
+  const project = await open()
+  const { app, page } = await launch(project)
   await expect(page.getByText('No changes yet')).toBeVisible()
   const preferences = await app.evaluate(({ BrowserWindow }) =>
     BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),
@@ -40,6 +43,69 @@ test('the page is sandboxed, and cannot run an inline script', async ({ open, la
     return [typeof globalThis.require, globalThis.ran, Object.keys(globalThis.slipway)]
   })
   expect(reach).toEqual(['undefined', undefined, ['send', 'listen']])
+  expect(preferences).toMatchObject({
+    nodeIntegrationInSubFrames: false,
+    webSecurity: true,
+    allowRunningInsecureContent: false,
+    experimentalFeatures: false,
+    webviewTag: false,
+  })
+  expect(preferences.enableBlinkFeatures).toBeFalsy()
+
+  await test.step('it reads no file but its own, and has no permission', async () => {
+    project.write({ 'planted.js': 'window.ran = true' })
+    const had = await page.evaluate(
+      async (url) => {
+        const script = Object.assign(document.createElement('script'), { src: url })
+        await new Promise((done) => document.head.append(Object.assign(script, { onload: done, onerror: done })))
+        const outcome = (attempt) =>
+          attempt.then(
+            () => 'allowed',
+            () => 'refused',
+          )
+        const stateOf = async (name) => (await navigator.permissions.query({ name })).state
+        return {
+          ran: window.ran,
+          file: await outcome(fetch(url)),
+          clipboard: await outcome(navigator.clipboard.readText()),
+          asked: await Notification.requestPermission(),
+          states: await Promise.all(['camera', 'geolocation', 'notifications'].map(stateOf)),
+        }
+      },
+      pathToFileURL(join(project.root, 'planted.js')).href,
+    )
+    expect(had).toEqual({ file: 'refused', clipboard: 'refused', asked: 'denied', states: Array(3).fill('denied') })
+  })
+
+  await test.step('it opens no window, goes nowhere, and hands the system only web addresses', async () => {
+    await app.evaluate(({ shell, BrowserWindow }) => {
+      const seen = (globalThis.seen = [])
+      shell.openExternal = async (url) => void seen.push(url)
+      const { webContents } = BrowserWindow.getAllWindows()[0]
+      webContents.on('will-navigate', (event) => seen.push(event.defaultPrevented ? 'stayed' : 'left'))
+    })
+    const web = `${project.github.url}/`
+    await page.evaluate((web) => {
+      for (const url of ['about:blank', 'made-up://marker', location.href, web]) window.open(url)
+      location.href = web
+    }, web)
+    await expect.poll(() => app.evaluate(() => globalThis.seen)).toEqual([web, 'stayed'])
+    expect(await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)).toBe(1)
+  })
+
+  await test.step('another page gets no answer, even with the bridge', async () => {
+    const answer = await app.evaluate(
+      async ({ BrowserWindow }, preload) => {
+        const other = new BrowserWindow({ show: false, webPreferences: { preload } })
+        await other.loadURL('data:text/html,')
+        return other.webContents
+          .executeJavaScript("slipway.send('changes.list', {}).catch(String)")
+          .finally(() => other.destroy())
+      },
+      join(CHECKOUT, 'out/preload/index.js'),
+    )
+    expect(answer).toContain('No handler registered')
+  })
 })
 
 test('the CLI works through an open window, and quitting ends its workers', async ({ open, launch }) => {

@@ -51,6 +51,9 @@ test('a change is previewed in a frame that cannot reach Slipway, and its server
     }
     return {
       bridge: typeof window.slipway,
+      node: typeof window.require,
+      notifications: Notification.permission,
+      clipboard: await navigator.clipboard.writeText('marker').catch(({ name }) => name),
       parent: tried(() => window.parent.slipway),
       popup: tried(() => window.open(location.href)),
       top: tried(() => (window.top.location = location.href)),
@@ -61,6 +64,9 @@ test('a change is previewed in a frame that cannot reach Slipway, and its server
   }, socket)
   expect(reach).toEqual({
     bridge: 'undefined',
+    node: 'undefined',
+    notifications: 'denied',
+    clipboard: 'NotAllowedError',
     parent: 'SecurityError',
     popup: 'null',
     top: 'SecurityError',

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { get } from 'node:http'
 import { join } from 'node:path'
 import WebSocket from 'ws'
@@ -155,6 +155,21 @@ test('serve refuses a wrong token, Origin or Host, and checks every call against
     failure: { need: { kind: 'trust' } },
   })
   expect(await socket.send('repository.trust', { digest: 'not what was shown' })).toMatchObject({ ok: false })
+  for (const origin of ['null', 'http://127.0.0.1:1', `${new URL(url).origin}.example`])
+    expect(await connect(good, { origin }), origin).toBeNull()
+  expect(await statusFor({ host: 'localhost.example' })).toBe(403)
+  expect((await fetch(new URL('/..%2fmain%2fcli.js', url))).status).toBe(404)
+
+  // A job starts the terminal host.
+  await project.run('--until', 'intake')
+  for (const name of ['owner', 'host']) {
+    const file = join(project.root, `.git/slipway/${name}.json`)
+    const address = JSON.parse(readFileSync(file, 'utf8')).socketUrl
+    expect([statSync(file).mode & 0o777, new URL(address).hostname]).toEqual([0o600, '127.0.0.1'])
+    expect(await connect(address.replace(/\?.*/, new URL(good).search)), name).toBeNull()
+    expect(await connect(address, { origin: new URL(url).origin }), name).toBeNull()
+    expect((await fetch(address.replace('ws', 'http'))).status).toBe(403)
+  }
   child.kill('SIGINT')
   expect((await ended).code).toBe(0)
 })

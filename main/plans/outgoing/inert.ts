@@ -1,16 +1,14 @@
 // Text from a command, a model or a person, made fit to stand in a plan or a record on GitHub.
 import { stripVTControlCharacters } from 'node:util'
 import { oneLine, printable } from '../../../contract/words'
+import { JOINER, withoutReferences } from '../../github/markdown'
 import { ABSOLUTE_PATH, EM_DASH } from '../body/banned'
 import { withoutLeaks } from '../../privacy/leaks'
 
-// It has no width, and unlike a backslash it reads the same in prose, in a code span and in a fence.
-const JOINER = '\u2060'
-
 const OPENS_BLOCK = /^(?:[#>|~*+=_<[:$-]|```|\d{1,9}[.)](?!\S)|`*(?:mode|blocked|plan-review|code-review)[`*]*:)/i
 
-/** Each gets a joiner after it: a mention, a reference, a tag, an entity, a link, or a step's name. */
-const JOINS = /@(?=\S)|#(?=\d)|\bGH(?=\\?-\d)|<(?=[!?/a-z])|&(?=#|\w{1,32};)|\](?=[([])|:(?=\\?\/\\?\/)|\bwww(?=\.)/gi
+/** Each gets a joiner after it: a tag, an entity, a link, or a step's name. */
+const JOINS = /<(?=[!?/a-z])|&(?=#|\w{1,32};)|\](?=[([])/gi
 const STEP_JOINS = /\bstep(?=:[a-z]|\s+\d)/g
 
 function inertOne(line: string): string {
@@ -25,8 +23,7 @@ function inertOne(line: string): string {
  */
 export function inert(text: string): string {
   const plain = printable(stripVTControlCharacters(text).replace(/\r\n?|[\u2028\u2029]/g, '\n'))
-  return withoutLeaks(plain.replaceAll(JOINER, ''))
-    .replaceAll(EM_DASH, '-')
+  return withoutReferences(withoutLeaks(plain.replaceAll(JOINER, '')).replaceAll(EM_DASH, '-'))
     .replace(JOINS, `$&${JOINER}`)
     .replace(STEP_JOINS, `$&${JOINER}`)
     .split('\n')

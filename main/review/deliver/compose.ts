@@ -53,10 +53,7 @@ export function anchorOf(
   return null
 }
 
-const asProse = (text: string): string =>
-  asText(clipped(printable(text), TEXT_CHARS))
-    .replace(/^([ \t]*)([-=]+[ \t]*)$/gm, '$1\\$2')
-    .replace(/\b(GH|www)(?=-\d|\.\w)/gi, '$1\u2060')
+const asProse = (text: string): string => asText(clipped(text, TEXT_CHARS))
 
 function fenced(code: string): string {
   const fence = '`'.repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1)

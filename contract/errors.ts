@@ -1,3 +1,4 @@
+import { explainDiskError } from './disk-trouble'
 import type { Need } from './need'
 
 export const EXIT_CODES = { done: 0, failed: 1, usage: 2, needs: 3 } as const
@@ -29,7 +30,8 @@ export class NeedsPerson extends Error {
   }
 }
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? (explainDiskError(error) ?? error.message) : String(error)
 
 export function toFailure(error: unknown): Failure {
   if (error instanceof NeedsPerson) return { kind: 'needs', message: error.message, need: error.need }

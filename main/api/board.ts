@@ -47,7 +47,9 @@ export class Board {
 
   detail(entry: ChangeEntry, holdsPlans?: boolean): ChangeDetail {
     const detail = readDetail(this.repository, entry, holdsPlans)
-    return { ...detail, card: { ...detail.card, activity: this.workshop.paneOf(entry.name)?.activity ?? null } }
+    const activity = this.workshop.paneOf(entry.name)?.activity ?? null
+    const error = this.workshop.unrecordedFailures.get(entry.name)
+    return { ...detail, card: { ...detail.card, activity, ...(error && { error, running: false, waiting: null }) } }
   }
 
   card(entry: ChangeEntry): Card {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, mkdtempSync } from 'node:fs'
+import { mkdtempSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { stringify } from 'yaml'
 import { call } from '../../contract/transport'
@@ -9,7 +9,7 @@ import { PROJECT, SENTENCE, TEST_FILE } from '../demo/story'
 import { Git } from '../git/git'
 import { Repository } from '../git/repository'
 import { SETTINGS_FILE } from '../settings/settings'
-import { writeText } from '../store/files'
+import { makeFolder, writeText } from '../store/files'
 import { builtProgram, slipwayHome } from '../store/places'
 import { withoutGitHubToken } from '../system/environment'
 import { Session } from './session'
@@ -26,7 +26,7 @@ const NAMES = { owner: 'scripted-demo', repo: 'uploader' }
 /** A small real repository, a scripted agent and a stand-in for GitHub, behind the real engine. */
 export async function openDemo(inherited: NodeJS.ProcessEnv): Promise<Demo> {
   const demos = join(slipwayHome(inherited), 'demos')
-  mkdirSync(demos, { recursive: true })
+  makeFolder(demos)
   const folder = mkdtempSync(join(demos, 'demo-'))
   const token = randomUUID()
   const standIn = await startStandIn({ ...NAMES, token, bare: join(folder, `${NAMES.repo}.git`) })

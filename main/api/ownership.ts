@@ -1,8 +1,8 @@
-import { mkdirSync, rmSync } from 'node:fs'
-import { lock } from 'proper-lockfile'
+import { rmSync } from 'node:fs'
 import type { Transport } from '../../contract/transport'
 import type { Repository } from '../git/repository'
 import { announceAddress } from '../store/address'
+import { withLock } from '../store/lock'
 import { dial } from '../web/dial'
 import { startServer } from '../web/server'
 import { Engine } from './engine'
@@ -18,21 +18,9 @@ export interface Link extends Transport {
 }
 
 /** Talks to the repository's owner, or becomes the owner if there is none alive. */
-export async function linkTo(repository: Repository, isDemo: boolean): Promise<Link> {
-  const { store } = repository.places
-  mkdirSync(store, { recursive: true })
+export function linkTo(repository: Repository, isDemo: boolean): Promise<Link> {
   // Held only while deciding. Ownership itself needs no heartbeat, so a machine that sleeps does not lose it.
-  const unlock = await lock(repository.places.owner, {
-    realpath: false,
-    stale: 15_000,
-    retries: { retries: 200, minTimeout: 20, maxTimeout: 200 },
-    onCompromised: () => undefined,
-  })
-  try {
-    return (await joinOwner(repository)) ?? (await becomeOwner(repository, isDemo))
-  } finally {
-    await unlock()
-  }
+  return withLock(repository.places.owner, async () => (await joinOwner(repository)) ?? becomeOwner(repository, isDemo))
 }
 
 async function joinOwner({ places }: Repository): Promise<Link | null> {
@@ -41,6 +29,7 @@ async function joinOwner({ places }: Repository): Promise<Link | null> {
 }
 
 async function becomeOwner(repository: Repository, isDemo: boolean): Promise<Link> {
+  repository.places.noteHome()
   const engine = new Engine(repository, isDemo)
   const server = await startServer(engine, { port: 0, servesPages: false })
   announceAddress(repository.places.owner, server.socketUrl)

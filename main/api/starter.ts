@@ -1,5 +1,6 @@
 // What every way of starting a change shares: the checks, the fetch, and the launch of its run.
 import type { BacklogEntry } from '../../contract/begin'
+import { messageOf } from '../../contract/errors'
 import { MICRO } from '../../contract/micro'
 import type { Stage } from '../../contract/stages'
 import type { Started, StartOptions } from '../../contract/start'
@@ -62,7 +63,7 @@ export class Starter {
         const { run, until, preflight } = await open(opener)
         const driving = drive(run, until, preflight)
         resolve({ card: this.board.card(this.entryOf(run)), until, started: true })
-        await driving
+        await driving.catch((error: unknown) => this.board.workshop.unrecordedFailures.set(name, messageOf(error)))
       })
       work.catch(reject)
     })

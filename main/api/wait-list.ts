@@ -75,6 +75,8 @@ export class WaitList {
   private consider(name: string): void {
     const { workshop } = this.board
     if (!this.ties.has(name) || workshop.isShut || workshop.isRunning(name) || this.starting.has(name)) return
+    // Its record still asks for a run, and each try would fail at once.
+    if (workshop.unrecordedFailures.has(name)) return
     const record = readableRecord(this.places, name)
     const until = record && isInFlight(this.places, record) ? this.due(record) : null
     if (!until) return
@@ -102,7 +104,11 @@ export class WaitList {
 
   private giveUp(name: string, error: unknown): void {
     if (this.board.workshop.isRunning(name) || !readableRecord(this.places, name)) return
-    openChangeRecord(this.places, name)?.set({ wanted: null, error: messageOf(error) })
+    try {
+      openChangeRecord(this.places, name)?.set({ wanted: null, error: messageOf(error) })
+    } catch (failure) {
+      this.board.workshop.unrecordedFailures.set(name, messageOf(failure))
+    }
     this.board.refresh(name)
   }
 }

@@ -1,4 +1,3 @@
-import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Handlers } from '../../contract/calls'
@@ -12,7 +11,7 @@ import { drive } from '../pipeline/drive'
 import { chooseJob, shellProgram, takeOver } from '../pipeline/take-over'
 import { readSettings } from '../settings/settings'
 import { openChangeRecord, wantedChanges } from '../store/change-record'
-import { readVerbatim } from '../store/files'
+import { makeFolder, readVerbatim } from '../store/files'
 import { withoutRepositoryVariables } from '../system/environment'
 import { spentToday } from '../workers/budgets'
 import { currentPauses, liftPauses } from '../workers/pauses'
@@ -107,7 +106,7 @@ export function workerHandlers(repository: Repository, board: Board): Handlers<W
       const work = shellOf(name)
       if ((await host.call('list', {})).some((worker) => worker.work === work)) return { work }
       const folder = join(places.jobs(name), 'shell')
-      mkdirSync(folder, { recursive: true })
+      makeFolder(folder)
       // This is the person's own shell: no launcher, no time limit, and their own credentials.
       const program = { ...shellProgram(env), env: withoutRepositoryVariables(env) }
       await host.call('start', {

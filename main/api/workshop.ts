@@ -26,6 +26,8 @@ export class Workshop {
   readonly crew: Crew
   private readonly running = new Map<string, Running>()
   private letSleep: (() => void) | null = null
+  /** Why a run ended, where that could not be written to its record, as on a full disk. */
+  readonly unrecordedFailures = new Map<string, string>()
   isShut = false
   /** Told as each task begins, and as it ends, before anything that waits for that end. */
   observer: { began(work: string): void; ended(work: string): void } | null = null
@@ -53,6 +55,7 @@ export class Workshop {
   /** Runs one task for a piece of work. There is never a second one beside it. */
   run<T>(work: string, task: (opener: ChangeOpener) => Promise<T>): Promise<T> {
     if (this.running.has(work)) throw runningError(work)
+    this.unrecordedFailures.delete(work)
     const pane = new Pane(work, this.crew.host, this.emit, () => this.refreshCard(work))
     const stopper = new AbortController()
     this.letSleep ??= keepAwake(this.repository.env)

@@ -1,12 +1,13 @@
 // Archives and restores a change in the main checkout, as fab-kit does. The folder moves first, and every later step
 // is safe to repeat, so running either again finishes it.
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, renameSync, rmSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { messageOf } from '../../contract/errors'
 import { listSome } from '../../contract/words'
 import { archivedInCheckout, archiveIn, type ChangeEntry, folderIn } from '../changes/catalog'
 import { intakeTitle, readIntake } from '../changes/intake'
 import { idOf, slugWordsOf } from '../changes/names'
+import { makeFolder } from '../store/files'
 import { addToIndex, backlogIn, removeFromIndex, tickBacklog } from './lists'
 import { isAbandoned, markAbandoned } from './mark'
 import { clearPointer, setPointer } from './pointer'
@@ -54,7 +55,7 @@ export function archiveInCheckout(root: string, entries: ChangeEntry[], abandone
 function moveToArchive(root: string, entry: ChangeEntry, abandoned: boolean): ChangeEntry {
   const folder = destinationOf(root, entry.name)
   markAbandoned(entry.folder, abandoned)
-  mkdirSync(dirname(folder), { recursive: true })
+  makeFolder(dirname(folder))
   renameSync(entry.folder, folder)
   return { ...entry, folder, archived: true }
 }

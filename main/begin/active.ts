@@ -1,10 +1,11 @@
 // The change that a command means when it names none.
-import { appendFileSync, existsSync, mkdirSync, realpathSync } from 'node:fs'
+import { appendFileSync, existsSync, realpathSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { messageOf, UsageError } from '../../contract/errors'
 import { clearPointer, POINTER_FILE, readPointer, setPointer } from '../archive/pointer'
 import { type ChangeEntry, listChanges } from '../changes/catalog'
 import type { Repository } from '../git/repository'
+import { makeFolder } from '../store/files'
 
 /** A pointer to a change that is archived, or gone, means none. */
 export function activeAmong(root: string, entries: ChangeEntry[]): ChangeEntry | undefined {
@@ -31,7 +32,7 @@ export async function switchTo({ root, commonDir, git }: Repository, name: strin
   if (name === null) return clearPointer(root, readPointer(root) ?? '')
   // A repository that fab-kit has never set up does not ignore the pointer, and it must not get committed.
   if (!(await git.lookUp(['check-ignore', '--no-index', POINTER_FILE]))) {
-    mkdirSync(join(commonDir, 'info'), { recursive: true })
+    makeFolder(join(commonDir, 'info'))
     appendFileSync(join(commonDir, 'info', 'exclude'), `\n/${POINTER_FILE}\n`)
   }
   try {

@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, rmSync } from 'node:fs'
+import { existsSync, lstatSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { LIMITS } from '../../contract/limits'
-import { readText } from '../store/files'
+import { makeFolder, readText } from '../store/files'
 import { copyFile, writeInForm } from '../store/text-form'
 import { HISTORY_FILE } from './history'
 import { INTAKE_FILE } from './intake'
@@ -13,7 +13,7 @@ const WRITTEN_BY: Record<string, string> = { [INTAKE_FILE]: 'intake', [PLAN_FILE
 
 /** Copies the change's own files aside before a job. A snapshot would miss them where git ignores `fab/`. */
 export function keepChangeFiles(folder: string, keptIn: string): void {
-  mkdirSync(keptIn, { recursive: true })
+  makeFolder(keptIn)
   for (const name of GUARDED_FILES) {
     if (readText(join(folder, name)) !== null) copyFile(join(folder, name), join(keptIn, name))
   }

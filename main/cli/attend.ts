@@ -72,14 +72,14 @@ export async function attend<T>(
   session: Session,
   task: (follow: (work: string, prefix?: string) => void) => Promise<T>,
 ): Promise<T> {
-  const started = Date.now()
+  const started = performance.now()
   const followed = new Map<string, string>()
   let isStopping = false
   // A new change makes progress before its name has come back.
   const early: { work: string; text: string }[] = []
 
   const heartbeat = setInterval(
-    () => note(`  … still working, ${Math.round((Date.now() - started) / 1000)}s in`),
+    () => note(`  … still working, ${Math.round((performance.now() - started) / 1000)}s in`),
     STILL_WORKING_MS,
   )
   const stopListening = session.listen((event) => {

@@ -61,7 +61,7 @@ async function runDesktopApp({ path, isGuess, demo }: Opening): Promise<string |
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
   if (!IS_PACKAGED) flags.push(APP_FOLDER)
   if (isGuess) flags.push('--guess')
-  const started = Date.now()
+  const started = performance.now()
   const app = spawn(executable, [...flags, demo ? '--demo' : `--repo=${path}`], {
     stdio: ['ignore', 2, 2],
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
@@ -70,7 +70,7 @@ async function runDesktopApp({ path, isGuess, demo }: Opening): Promise<string |
   for (const signal of STOP_SIGNALS) process.on(signal, () => (wasStopped = app.kill('SIGTERM')))
   const [exitCode] = (await once(app, 'exit').catch(() => [null])) as [number | null]
   if (exitCode === 0 || wasStopped) return null
-  if (Date.now() - started < START_UP_MS) return 'Electron could not start'
+  if (performance.now() - started < START_UP_MS) return 'Electron could not start'
   throw new Error(
     'The app ended unexpectedly. No work is lost: open it again, and continue the changes that were running.',
   )

@@ -1,10 +1,11 @@
 // Builds the app and its dependency. Dates and authors are fixed, so the commits are the same on every machine.
-import { mkdirSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { KeptReview, Pin } from '../../contract/kept-review'
 import { Git } from '../git/git'
 import { Repository } from '../git/repository'
 import { addLink } from '../review/linked/links'
+import { makeFolder } from '../store/files'
 import { Places } from '../store/places'
 import { DEPENDENCY, plantedFiles, type Side } from './sources'
 
@@ -19,7 +20,7 @@ const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}
 
 /** With `fast-import`, no hook, filter or signing setting of the person's has a say. */
 async function build(folder: string, repo: string | null, env: NodeJS.ProcessEnv): Promise<Pin> {
-  mkdirSync(folder, { recursive: true })
+  makeFolder(folder)
   const git = new Git(folder, env)
   await git.run(['init', '--quiet', '--initial-branch=main'], { env: { GIT_DEFAULT_HASH: 'sha1' } })
   const stream = COMMITS.flatMap(({ side, branch, seconds, subject }) => [

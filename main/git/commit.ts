@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { adviceOnObstacle } from './advice'
 import { GitFailure } from './git'
 import { pushBlock } from './push-block'
 import { privateCommit, stageChanges, type TreeChange } from './trees'
@@ -39,7 +40,7 @@ export async function commitChanges(worktree: Worktree, order: CommitOrder, sign
     })
   } catch (cause) {
     if (order.merges) await git.run(['merge', '--quit'])
-    if (!(cause instanceof GitFailure)) throw cause
+    if (!(cause instanceof GitFailure) || adviceOnObstacle(cause.output)) throw cause
     const advice = `Slipway never skips a git hook. Put right what it reports in ${worktree.path}, then continue.`
     throw new Error(`${cause.message}\n${advice}`, { cause })
   }

@@ -14,8 +14,12 @@ import {
   treeWith,
   withPrivateIndex,
 } from './trees'
+import { requireLinked } from './worktree-link'
 
 const NEVER_KEPT = 'slipway-never-kept'
+
+/** Snapshots are ordered by the time in their names, which must rise even when the clock is put back. */
+let lastStamp = 0
 
 export interface Snapshot {
   commit: string
@@ -73,6 +77,7 @@ function rememberingLast<T>(): (digest: string, ask: () => Promise<T>) => Promis
 
 export class Worktree {
   private last: (Snapshot & { parents: string }) | null = null
+  private earlierStamp: number | null = null
   private readonly overlookedIn = rememberingLast<string[]>()
   private readonly treeOf = rememberingLast<string>()
   private readonly changesOf = rememberingLast<TreeChange[]>()
@@ -86,10 +91,7 @@ export class Worktree {
 
   static async open(repository: Repository, place: WorktreePlace, like: Git = repository.git): Promise<Worktree> {
     const git = like.at(place.path)
-    // Without this file, git would look upwards and could settle on some other repository.
-    if (!existsSync(resolve(place.path, '.git'))) {
-      throw new Error(`${place.path} has lost its .git file. Run "git worktree repair" in ${repository.root}.`)
-    }
+    await requireLinked(repository, place.path)
     return new Worktree(repository, place, git, await git.text(['rev-parse', '--absolute-git-dir']))
   }
 
@@ -125,7 +127,9 @@ export class Worktree {
     if (this.last?.tree === tree && this.last.parents === parents) return this.last
 
     const commit = await privateCommit(this.git, tree, parents.split('\n').filter(Boolean), `Snapshot: ${label}`)
-    const ref = `${snapshotRefs(this.place.work)}/${Date.now()}-${shortCommit(commit)}`
+    this.earlierStamp ??= await latestStamp(this.git, this.place.work)
+    lastStamp = Math.max(Date.now(), lastStamp + 1, this.earlierStamp + 1)
+    const ref = `${snapshotRefs(this.place.work)}/${lastStamp}-${shortCommit(commit)}`
     const [changes] = await Promise.all([this.changesInTree(tree), this.git.run(['update-ref', ref, commit])])
     this.last = { commit, tree, changes, parents }
     return this.last
@@ -181,6 +185,10 @@ export class Worktree {
 
 export const snapshotRefs = (work: string): string => `refs/slipway/${work}`
 
-export function latestSnapshot(git: Git, work: string): Promise<string | null> {
-  return git.lookUp(['for-each-ref', '--count=1', '--sort=-refname', '--format=%(objectname)', snapshotRefs(work)])
-}
+const ofLatest = (git: Git, work: string, field: string): Promise<string | null> =>
+  git.lookUp(['for-each-ref', '--count=1', '--sort=-refname', `--format=%(${field})`, `${snapshotRefs(work)}/[0-9]*`])
+
+export const latestSnapshot = (git: Git, work: string): Promise<string | null> => ofLatest(git, work, 'objectname')
+
+const latestStamp = async (git: Git, work: string): Promise<number> =>
+  parseInt((await ofLatest(git, work, 'refname:lstrip=-1')) ?? '0')

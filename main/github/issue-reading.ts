@@ -111,7 +111,7 @@ export interface IssueFilter {
   /** An issue must have them all. */
   labels?: string[]
   creator?: string
-  /** Only those that have changed since this time. */
+  /** No further page is read once one reaches back to this time. The first is read even if that time is wrong. */
   since?: string
   matches?: (issue: Issue) => boolean
   /** No further page is read once this many have been found. */
@@ -124,7 +124,7 @@ export function listIssues(
   { state = 'open', labels, creator, since, matches = () => true, most = Infinity }: IssueFilter = {},
 ): Promise<Issue[]> {
   const { octokit, names } = github
-  const query = { ...names, state, labels: labels?.join(), creator, since, per_page: PAGE_SIZE }
+  const query = { ...names, state, labels: labels?.join(), creator, per_page: PAGE_SIZE }
   return aboutIssues(github, null, () =>
     github.ask('listing the issues', async () => {
       // By number, since an issue that changes meanwhile can show on two pages.
@@ -132,7 +132,8 @@ export function listIssues(
       for await (const page of octokit.paginate.iterator(octokit.issues.listForRepo, { ...query, sort: 'updated' })) {
         const issues = page.data.filter((raw) => !raw.pull_request).map(issueFrom)
         for (const issue of issues.filter(matches)) found.set(issue.number, issue)
-        if (found.size >= most) break
+        const oldest = page.data.at(-1)?.updated_at
+        if (found.size >= most || (since && oldest && Date.parse(oldest) < Date.parse(since))) break
       }
       return [...found.values()].slice(0, most)
     }),

@@ -21,11 +21,14 @@ export function quietUntil(headers: Headers, now: number): number {
 
 /** What GitHub has said of the token's rate limit, for a poll to keep to. */
 export class Allowance {
-  private until = 0
+  /** By both clocks, and the sooner counts: the wall clock can be put back, and the other stops while the machine sleeps. */
+  private until = { wall: 0, steady: 0 }
 
   follow({ octokit }: GitHub): void {
     const note = (headers: Headers = {}): void => {
-      this.until = Math.max(this.until, quietUntil(headers, Date.now()))
+      const now = Date.now()
+      const waitMs = Math.max(this.waitMs(), quietUntil(headers, now) - now)
+      this.until = { wall: now + waitMs, steady: performance.now() + waitMs }
     }
     octokit.hook.after('request', ({ headers }) => note(headers))
     octokit.hook.error('request', (error) => {
@@ -35,6 +38,6 @@ export class Allowance {
   }
 
   waitMs(): number {
-    return Math.max(0, this.until - Date.now())
+    return Math.max(0, Math.min(this.until.wall - Date.now(), this.until.steady - performance.now()))
   }
 }

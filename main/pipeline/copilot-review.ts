@@ -35,7 +35,7 @@ export function copilotStep(facts: CopilotFacts): 'nothing' | 'ask' | 'wait' | '
   if (request?.state === 'asked') {
     if (reviews > request.earlierReviews) return 'landed'
     // GitHub may stop listing it while it works, so its absence means something only once its time is up.
-    return isListed || facts.now < request.at + facts.limitMs ? 'wait' : 'withdrawn'
+    return isListed || Math.abs(facts.now - request.at) < facts.limitMs ? 'wait' : 'withdrawn'
   }
   if (request || reviews > 0) return 'nothing'
   // Asking for a reviewer who is listed sends nothing.

@@ -30,7 +30,7 @@ import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
 import type { ChangeOpener } from './extensions'
 import { forkNotice } from './fork'
-import { rescue } from './rescue'
+import { rescue, setRemainsAside } from './rescue'
 
 export interface NewChange {
   name: string
@@ -141,13 +141,15 @@ async function openRun(
   const { name, worktree: path, base, tip } = record.data
   const branch = worktreeBranchOf(record.data)
   const settings = readSettings(repository)
+  const remains = setRemainsAside(repository.places, record.data)
   const isMissing = !existsSync(path)
-  const snapshot = isMissing ? await latestSnapshot(repository.git, name) : null
+  const snapshot = record.data.rescuing ?? (isMissing ? await latestSnapshot(repository.git, name) : null)
   if (isMissing && branch !== null && branch === (await repository.currentBranch())) {
     throw new Error(
       `Your checkout is on ${branch}. Commit there and switch away, so that the change can have a worktree.`,
     )
   }
+  if (snapshot) record.set({ rescuing: snapshot })
   if (isMissing) await addWorktree(repository, path, branch, tip)
   // A detached worktree may gain its branch while it is open, and snapshots must then keep that too.
   const worktree = await Worktree.open(repository, { work: name, path, base, branch: branch ?? name })
@@ -169,6 +171,7 @@ async function openRun(
     rounds: {},
   }
 
+  if (remains) notify(run, `The worktree had been deleted. What was written there afterwards is in ${remains}`)
   if (snapshot) await rescue(run, snapshot)
   else if (record.data.jobs.length === 0 && (isMissing || !existsSync(changeFolder))) await seedFolder(run)
   return run

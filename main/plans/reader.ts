@@ -33,7 +33,8 @@ export class PlanReader {
 
   /** One client serves many calls, so that GitHub can answer "not modified", which costs none of the rate limit. */
   async ask<T>(question: (reach: Reach) => Promise<T>): Promise<T> {
-    if (!this.kept || Date.now() - this.kept.at > REACH_KEPT_MS) this.kept = { reach: this.connect(), at: Date.now() }
+    if (!this.kept || performance.now() - this.kept.at > REACH_KEPT_MS)
+      this.kept = { reach: this.connect(), at: performance.now() }
     try {
       return await question(await this.kept.reach)
     } catch (error) {

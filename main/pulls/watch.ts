@@ -135,7 +135,10 @@ export class PullWatch {
     for (const name of this.watched.keys()) {
       if (this.allowance.waitMs() > 0) break
       if (!this.subjectOf(name)?.isOpen) this.watched.delete(name)
-      else if (!this.changes.isRunning(name)) outcomes.push(await this.read(name, false))
+      else if (!this.changes.isRunning(name)) {
+        // Where even the failure cannot be written down, as on a full disk, the next round tries again.
+        outcomes.push(await this.read(name, false).catch(() => false))
+      }
     }
     // One pull request that is gone must not slow the others down.
     this.failedRounds = outcomes.length === 0 || outcomes.includes(true) ? 0 : this.failedRounds + 1

@@ -38,5 +38,7 @@ export const isProposalAnswered = ({ places }: Repository): boolean =>
   RecordFile.open(places.proposal, AnswerRecord) !== null
 
 export function answerProposal({ places }: Repository, answer: z.infer<typeof AnswerRecord>['answer']): void {
+  // This throws for a damaged one, which must not be overwritten.
+  RecordFile.open(places.proposal, AnswerRecord)
   RecordFile.create(places.proposal, { version: 1, answer })
 }

@@ -68,7 +68,7 @@ export function grantTrust(repository: Repository, settings: Settings, digest: s
   if (digest !== digestOf(commandsIn(settings))) {
     throw new Error('The commands changed after they were shown to you. Look at them again.')
   }
-  RecordFile.create(repository.places.trust, { version: 1, digest })
+  if (pendingTrust(repository, settings)) RecordFile.create(repository.places.trust, { version: 1, digest })
 }
 
 /**

@@ -97,6 +97,8 @@ export const ChangeRecord = JobLog.extend({
   setupBlobs: z.array(z.string()).default([]),
   /** From when to when `copy` and `setup` ran, in milliseconds. That tells their ignored files from a person's. */
   setupTimes: z.array(z.tuple([z.number(), z.number()])).default([]),
+  /** The snapshot that a missing worktree is being made again from. Until that is done, its files are not the work. */
+  rescuing: orNull(z.string()),
   /** The worktree has been made again since `setup` ran. */
   setupOwed: z.boolean().default(false),
   /** The entries of `copy` and `setup` that the worktree has had. Null where that was not recorded. */

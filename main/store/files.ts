@@ -1,6 +1,7 @@
-import { writeFileSync } from 'atomically'
+import { writeFileSync as replaceFile } from 'atomically'
 import { createHash } from 'node:crypto'
-import { readFileSync, readdirSync, statSync, type Dirent } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync, type Dirent } from 'node:fs'
+import { dirname } from 'node:path'
 import { LIMITS } from '../../contract/limits'
 
 /** Null when there is no such file. A bare CR ends a line, but the parsers know only LF and CRLF. */
@@ -16,9 +17,29 @@ export function readVerbatim(path: string, mostBytes: number): string | null {
   return new TextDecoder().decode(readFileSync(path))
 }
 
+/** Node's recursive `mkdir` reports a full or read-only disk as a missing file. */
+export function makeFolder(path: string): void {
+  if (existsSync(path) || path === dirname(path)) return
+  makeFolder(dirname(path))
+  try {
+    mkdirSync(path)
+  } catch (error) {
+    // Another process may have made it meanwhile.
+    if (!existsSync(path)) throw error
+  }
+}
+
 /** Atomic and flushed, and makes the folder if need be. */
-export function writeText(path: string, text: string, mode?: number): void {
-  writeFileSync(path, text, mode === undefined ? {} : { mode })
+export function writeText(path: string, text: string | Buffer, mode?: number): void {
+  makeFolder(dirname(path))
+  try {
+    // The library's own write takes a part for the whole, so on a nearly full disk it would put half a file in place.
+    const tmpCreated = (temporary: string): void => writeFileSync(temporary, text, { flag: 'r+' })
+    replaceFile(path, undefined, { tmpCreated, ...(mode !== undefined && { mode }) })
+  } catch (error) {
+    // It names the temporary file, or none.
+    throw Object.assign(error as Error, { path, dest: undefined })
+  }
 }
 
 export function listFolder(path: string): Dirent[] {

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path'
 import { digestOf } from './files'
 import { slipwayHome } from './home'
+import { notedFolder, noteFolder } from './home-note'
 
 export { builtProgram, rendererFolder, slipwayHome } from './home'
 
@@ -14,11 +15,20 @@ export class Places {
   readonly store: string
   /** Outside the repository, where agents can write without picking up the checkout's settings. */
   private readonly home: string
+  /** The same, unless the repository has been moved. Nothing that a repository holds may choose whose trust it has. */
+  private readonly homeOfPath: string
 
   constructor(root: string, commonDir: string, env: NodeJS.ProcessEnv) {
     this.store = join(commonDir, 'slipway')
     const label = basename(root).replace(/[^\w.-]+/g, '-')
-    this.home = join(slipwayHome(env), 'repositories', `${label}-${digestOf(commonDir).slice(0, 8)}`)
+    const folder = `${label}-${digestOf(commonDir).slice(0, 8)}`
+    this.homeOfPath = join(slipwayHome(env), 'repositories', folder)
+    this.home = join(slipwayHome(env), 'repositories', notedFolder(this.store) ?? folder)
+  }
+
+  /** So that the worktrees and the jobs are found again after a move. */
+  noteHome(): void {
+    noteFolder(this.store, basename(this.home))
   }
 
   get owner(): string {
@@ -40,7 +50,7 @@ export class Places {
     return join(this.store, 'kept-reviews')
   }
   get trust(): string {
-    return join(this.home, 'trust.json')
+    return join(this.homeOfPath, 'trust.json')
   }
   get links(): string {
     return join(this.home, 'links.json')

@@ -18,6 +18,8 @@ export class SideRecord<Data extends { version: number }> {
   }
 
   write(places: Places, change: string, data: Data): void {
+    // This throws for a damaged one, which must not be overwritten.
+    this.read(places, change)
     RecordFile.create(this.pathOf(places, change), data)
   }
 

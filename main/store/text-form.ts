@@ -1,5 +1,4 @@
 // A person's file keeps the form that they saved it in: its BOM and its line endings.
-import { writeFileSync } from 'atomically'
 import { isUtf8 } from 'node:buffer'
 import { existsSync, readFileSync } from 'node:fs'
 import { readText, writeText } from './files'
@@ -25,4 +24,4 @@ export function writeInForm(path: string, text: string, model = path): void {
 }
 
 /** Byte for byte, atomic and flushed. */
-export const copyFile = (from: string, to: string): void => writeFileSync(to, readFileSync(from))
+export const copyFile = (from: string, to: string): void => writeText(to, readFileSync(from))

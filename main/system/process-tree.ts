@@ -29,12 +29,12 @@ export const markerOf = (jobFolder: string): string =>
 /** Asks every process of a worker to end, then makes it. Resolves once none is left. */
 export async function endProcessTree({ root, marker }: Tree): Promise<void> {
   if (process.platform === 'win32') return void (root && spawnSync('taskkill', ['/pid', String(root), '/t', '/f']))
-  const started = Date.now()
+  const started = performance.now()
   let asked = new Set<number>()
-  while (Date.now() - started < GIVE_UP_MS) {
+  while (performance.now() - started < GIVE_UP_MS) {
     const members = membersOf({ root, marker }, asked)
     if (members.size === 0) return
-    const isLate = Date.now() - started > GRACE_MS
+    const isLate = performance.now() - started > GRACE_MS
     for (const pid of members) if (isLate || !asked.has(pid)) signal(pid, isLate ? 'SIGKILL' : 'SIGTERM')
     asked = members
     await sleep(POLL_MS)

@@ -1,11 +1,11 @@
-import { appendFileSync, mkdirSync } from 'node:fs'
+import { appendFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { NeedsPerson } from '../../contract/errors'
 import { total } from '../../contract/total'
 import { amountOf } from '../../contract/words'
 import { Spending } from '../../contract/workers'
 import type { Budget } from '../settings/settings'
-import { readText } from '../store/files'
+import { makeFolder, readText } from '../store/files'
 import type { JobRecord } from '../store/job-record'
 import { slipwayHome } from '../store/places'
 import { CutOff } from './cut-off'
@@ -35,8 +35,9 @@ const today = (): string => new Date(Date.now() - new Date().getTimezoneOffset()
 const ledgerOf = (env: NodeJS.ProcessEnv): string => join(slipwayHome(env), 'spending', `${today()}.jsonl`)
 
 export function chargeDay(env: NodeJS.ProcessEnv, job: JobRecord): void {
-  mkdirSync(dirname(ledgerOf(env)), { recursive: true })
-  appendFileSync(ledgerOf(env), `${JSON.stringify({ version: 1, ...spendingOf(job) })}\n`, { flush: true })
+  makeFolder(dirname(ledgerOf(env)))
+  // The first line break ends a line that a full disk has cut short.
+  appendFileSync(ledgerOf(env), `\n${JSON.stringify({ version: 1, ...spendingOf(job) })}\n`, { flush: true })
 }
 
 export const spentToday = (env: NodeJS.ProcessEnv): Spending =>

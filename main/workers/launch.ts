@@ -1,3 +1,4 @@
+import { messageOf } from '../../contract/errors'
 import { SocketClosed } from '../../contract/socket'
 import type { WorkerAlert } from '../../contract/workers'
 import { pushBlock } from '../git/push-block'
@@ -48,7 +49,12 @@ export async function attend(bench: Workbench, folder: string, start?: () => Pro
   const stopListening = host.listen((event) => {
     if (event.type !== 'worker' || event.folder !== folder) return
     if (event.activity) pane.relay(event.activity)
-    if (event.alert !== undefined) showAlert(bench, event.alert)
+    try {
+      if (event.alert !== undefined) showAlert(bench, event.alert)
+    } catch (error) {
+      // Thrown from a listener, it would end Slipway and every other run.
+      pane.say(messageOf(error), 'warning')
+    }
   })
   try {
     if (start) await start()

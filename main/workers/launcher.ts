@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, mkdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { delimiter, dirname, extname, join } from 'node:path'
 import { BUBBLEWRAP } from '../settings/settings'
+import { makeFolder } from '../store/files'
 import { programOf } from '../system/missing-program'
 import { findProgram, homeOf, searchPathOf } from './agents/adapter'
 import type { Program } from './program'
@@ -76,7 +77,7 @@ function inBubblewrap(
   // A cache shared with the person would be a way to plant code that later runs outside.
   const cache = join(places.jobs(work), 'cache')
   for (const path of [cache, ...statePaths.filter((each) => !extname(each) && !existsSync(each))])
-    mkdirSync(path, { recursive: true })
+    makeFolder(path)
   const mount = (flag: string, paths: string[]): string[] => paths.flatMap((path) => [flag, path, path])
 
   // A private /tmp would hide those of these that are in it.

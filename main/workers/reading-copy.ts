@@ -1,9 +1,10 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, rmSync } from 'node:fs'
+import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { isFrozen } from '../changes/frozen'
 import { CHANGES_FOLDER } from '../changes/names'
 import type { Git } from '../git/git'
 import { withPrivateIndex } from '../git/trees'
+import { makeFolder } from '../store/files'
 import type { Workbench } from './workbench'
 
 /** What some agent CLI loads unasked, at any depth. Letter case is ignored, as some file systems ignore it. */
@@ -26,7 +27,7 @@ export async function makeReadingCopy(bench: Workbench, tree: string): Promise<s
   const { worktree, changeFolder, blindCopy } = bench
   const copy = readingCopyOf(bench)
   removeReadingCopy(bench)
-  mkdirSync(copy, { recursive: true })
+  makeFolder(copy)
   const isWanted = (path: string): boolean => !(blindCopy && path.startsWith(`${CHANGES_FOLDER}/`))
   await withPrivateIndex(worktree.gitDir, (env) => checkOutForReading(worktree.git, env, tree, copy, isWanted))
   if (changeFolder && !blindCopy && existsSync(changeFolder)) {

@@ -1,10 +1,9 @@
-import { mkdirSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../../contract/errors'
 import { projectRules } from '../settings/project-rules'
 import type { Budget } from '../settings/settings'
-import { writeText } from '../store/files'
+import { makeFolder, writeText } from '../store/files'
 import type { OpenJob } from '../store/job-record'
 import { type Agent, answerInFile, type Turn, type TurnResult } from './agents/agent'
 import type { Job } from './job'
@@ -101,7 +100,7 @@ export async function takeTurn<Answer>(bench: Workbench, job: Job<Answer>, order
   const { agent, open, correction, allowance } = order
   const { folder } = open
   const place = turnOf(bench, agent, open, job.access)
-  mkdirSync(answerFolderOf(folder), { recursive: true })
+  makeFolder(answerFolderOf(folder))
   const howToAnswer = open.inPane ? answerInFile : agent.howToAnswer.bind(agent)
   const files = writeJobFiles(bench, job, { ...place, correction, howToAnswer })
   const turn = { ...place, schema: files.schema, mostUsd: allowance.usd }

@@ -1,4 +1,3 @@
-import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Classifier, PathKind } from '../changes/path-kinds'
 import type { Repository } from '../git/repository'
@@ -6,7 +5,7 @@ import type { TreeChange } from '../git/trees'
 import type { Worktree } from '../git/worktree'
 import type { Settings } from '../settings/settings'
 import type { ChangeRecordFile } from '../store/change-record'
-import { listFolder } from '../store/files'
+import { listFolder, makeFolder } from '../store/files'
 import type { JobLog } from '../store/job-record'
 import type { Crew } from './crew'
 import type { Pane } from './pane'
@@ -71,7 +70,7 @@ export function newJobFolder({ repository, work, jobFolders = {} }: Workbench, n
   const parent = repository.places.jobs(work)
   jobFolders.last ??= listFolder(parent).reduce((last, entry) => Math.max(last, parseInt(entry.name) || 0), 0)
   const folder = join(parent, `${String(++jobFolders.last).padStart(3, '0')}-${name}`)
-  mkdirSync(folder, { recursive: true })
+  makeFolder(folder)
   return folder
 }
 

@@ -24,8 +24,9 @@ async function requireClosed({ reach, signal }: ArchiveSite, open: Issue): Promi
     const next = pull ? `Merge ${pull.url} first.` : 'It is archived once a merged pull request has closed it.'
     throw refusal(open, `It is still open. ${next}\nTo give it up instead: slipway plan retire ${number}`)
   }
-  const deadline = Math.min(Date.parse(merged.mergedAt ?? ''), Date.now()) + CLOSING_TAKES_MS
-  while (Date.now() < deadline) {
+  const sinceMerge = Math.max(0, Date.now() - Date.parse(merged.mergedAt ?? ''))
+  const deadline = performance.now() + CLOSING_TAKES_MS - sinceMerge
+  while (performance.now() < deadline) {
     await sleep(BETWEEN_LOOKS_MS, undefined, { signal })
     const issue = await readIssue(reach.github, number)
     if (issue.state === 'closed') return issue

@@ -55,6 +55,14 @@ function knownRows(places: Places): Stamped[] {
   }
 }
 
+function saveRows(places: Places, rows: Stamped[]): void {
+  try {
+    RecordFile.create(rowsPath(places), { version: 1, rows })
+  } catch {
+    // On a full or read-only disk the list is only slower.
+  }
+}
+
 export function stampOf(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false })
   return stats ? `${stats.ino}-${stats.size}-${stats.mtimeMs}` : ''
@@ -78,6 +86,6 @@ export function listReviews({ places }: Pick<Repository, 'places'>): ListedRevie
   // A running review changes with each request.
   const rows = read.filter(({ row }) => row.state !== 'running')
   if (rows.length !== known.size || rows.some((each) => known.get(each.row.id) !== each))
-    RecordFile.create(rowsPath(places), { version: 1, rows })
+    saveRows(places, rows)
   return [...read.map(({ row }) => row).sort(newestFirst), ...damaged]
 }

@@ -1,9 +1,10 @@
 // What a reviewer gets to read of a linked repository: a copy of the pinned commit, and never the person's checkout.
-import { lstatSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
+import { lstatSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { qualified } from '../../../contract/deep-words'
 import type { Pin } from '../../../contract/kept-review'
 import { listSome } from '../../../contract/words'
+import { makeFolder } from '../../store/files'
 import { checkOutForReading } from '../../workers/reading-copy'
 import type { LentFolder, Workbench } from '../../workers/workbench'
 import type { StageRequest } from '../deep/inquiry'
@@ -56,7 +57,7 @@ export async function withLinkedCopies<T>(
   remove()
   try {
     for (const { pin, folder } of linked) {
-      mkdirSync(folder, { recursive: true })
+      makeFolder(folder)
       const env = { GIT_INDEX_FILE: join(parent, '.index') }
       await checkOutForReading(await linkedGit(repository, pin), env, pin.head, folder)
     }

@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { UsageError } from '../../../contract/errors'
 import { FORMAT_FACTS } from '../../../contract/report-words'
 import type { Export, Report } from '../../../contract/reports'
+import { makeFolder } from '../../store/files'
 
 /** Under the report's own name, with a number if something else has that name. */
 export function exportInto(folder: string, { name, format, draft, text }: Report): Export {
@@ -20,7 +21,7 @@ export function exportAs(path: string, { format, draft, text }: Report): Export 
 
 /** Whether the file now holds the text. Nothing that exists is written to, nor is a link followed to write. */
 function put(path: string, text: string): boolean {
-  mkdirSync(dirname(path), { recursive: true })
+  makeFolder(dirname(path))
   const bytes = Buffer.from(text)
   try {
     writeFileSync(path, bytes, { flag: 'wx' })

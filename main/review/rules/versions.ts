@@ -1,10 +1,9 @@
-import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { lock } from 'proper-lockfile'
 import { z } from 'zod'
 import { TIERS } from '../../../contract/rules'
 import { digestOf, listFolder, subfolders } from '../../store/files'
 import { slipwayHome } from '../../store/home'
+import { withLock } from '../../store/lock'
 import { RecordFile } from '../../store/record-file'
 import defaultDocument from './default-ruleset.md?raw'
 
@@ -69,18 +68,14 @@ export class Versions {
 
   /** Adds the version that `edit` makes of the latest, unless it gives null. The app and the CLI may both be editing. */
   async add(name: string, edit: (latest: Version | null) => Edit | null): Promise<void> {
-    mkdirSync(this.folder, { recursive: true })
-    const release = await lock(this.folder, { retries: { retries: 120, minTimeout: 20, maxTimeout: 100 } })
-    try {
+    await withLock(this.folder, () => {
       const latest = this.latest(name)
       const next = edit(latest)
       if (!next) return
       const number = (latest?.number ?? 0) + 1
       const record: Version = { ...next, version: 1, number, at: new Date().toISOString() }
       RecordFile.create(join(this.folder, keyOf(name), `${number}.json`), record)
-    } finally {
-      await release()
-    }
+    })
   }
 
   private latestOf(key: string): Version | null {

@@ -1,10 +1,9 @@
 // The handoff files on disk. Anyone may have put a link where one of them, or a folder above it, should be.
-import { writeFileSync } from 'atomically'
 import { lstatSync, readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { ACTIVE_HANDOFF, ARCHIVE_FOLDER, isArchive, isBacklog, SIDE_BACKLOG } from '../../changes/handoff-paths'
 import { LIMITS } from '../../../contract/limits'
-import { listFolder } from '../../store/files'
+import { listFolder, writeText } from '../../store/files'
 
 const statsAt = (root: string, path: string): Stats | undefined =>
   lstatSync(join(root, path), { throwIfNoEntry: false })
@@ -28,7 +27,7 @@ export const readPlain = (root: string, path: string): Buffer | null =>
 /** False where something is in the way, and nothing was written. */
 export function writePlain(root: string, path: string, bytes: Buffer): boolean {
   if (obstacleTo(root, path) !== null) return false
-  if (!readPlain(root, path)?.equals(bytes)) writeFileSync(join(root, path), bytes)
+  if (!readPlain(root, path)?.equals(bytes)) writeText(join(root, path), bytes)
   return true
 }
 

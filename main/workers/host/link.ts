@@ -3,6 +3,7 @@ import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fromFailure } from '../../../contract/errors'
 import { Listeners } from '../../../contract/transport'
+import { writeText } from '../../store/files'
 import { builtProgram } from '../../store/places'
 import { dial, type Line } from '../../web/dial'
 import type { HostCalls } from './calls'
@@ -67,6 +68,8 @@ export class HostLink {
       if (line) return line
       await sleep(START_POLL_MS)
     }
+    // Nobody hears the host's own complaint. If it could not write its address, this fails for the same reason.
+    writeText(this.addressFile, '')
     return null
   }
 }

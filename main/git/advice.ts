@@ -17,7 +17,8 @@ const CONFIG_LOCKED = /could not lock config file (.+?)(?:: File exists)?$/m
 export function adviceOnObstacle(output: string): string | null {
   const trouble = DISK_TROUBLES.find(({ gitSays }) => gitSays.test(output))
   if (trouble) return `Git could not write, since ${trouble.cause}. ${trouble.remedy}, then try again.`
-  if (UNWRITTEN.test(output)) return 'Git could not write. See whether the disk is full. Free some space, then try again.'
+  if (UNWRITTEN.test(output))
+    return 'Git could not write. See whether the disk is full. Free some space, then try again.'
   const config = CONFIG_LOCKED.exec(output)?.[1]
   const lock = config ? `${config}.lock` : LOCKED.exec(output)?.[1]
   return lock

@@ -76,8 +76,7 @@ function inBubblewrap(
   const { env, root, places } = repository
   // A cache shared with the person would be a way to plant code that later runs outside.
   const cache = join(places.jobs(work), 'cache')
-  for (const path of [cache, ...statePaths.filter((each) => !extname(each) && !existsSync(each))])
-    makeFolder(path)
+  for (const path of [cache, ...statePaths.filter((each) => !extname(each) && !existsSync(each))]) makeFolder(path)
   const mount = (flag: string, paths: string[]): string[] => paths.flatMap((path) => [flag, path, path])
 
   // A private /tmp would hide those of these that are in it.

@@ -31,7 +31,8 @@ test('after the clock is put back, the last snapshot is still the last, and a de
   writeFileSync(join(change.worktree, 'src/later.js'), 'later\n')
   // As a Slipway leaves it that is killed while it starts.
   mkdirSync(join(project.root, '.git/slipway/owner.json.lock'))
-  expect((await project.finish(change, '--until', 'review')).code).toBe(0)
+  const reviewed = await project.finish(change, '--until', 'review')
+  expect(reviewed.code, reviewed.stderr).toBe(0)
 
   rmSync(change.worktree, { recursive: true })
   shift(2 * YEAR_MS)

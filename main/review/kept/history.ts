@@ -85,7 +85,6 @@ export function listReviews({ places }: Pick<Repository, 'places'>): ListedRevie
   }
   // A running review changes with each request.
   const rows = read.filter(({ row }) => row.state !== 'running')
-  if (rows.length !== known.size || rows.some((each) => known.get(each.row.id) !== each))
-    saveRows(places, rows)
+  if (rows.length !== known.size || rows.some((each) => known.get(each.row.id) !== each)) saveRows(places, rows)
   return [...read.map(({ row }) => row).sort(newestFirst), ...damaged]
 }

@@ -1,13 +1,14 @@
 import spawn from 'cross-spawn'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
 import { ROLES } from '../settings/providers'
 import { commandOf, type Settings } from '../settings/settings'
 import { writeText } from '../store/files'
+import { makeFolder } from '../store/files'
 import { slipwayHome } from '../store/places'
 import { workerEnvironment } from '../system/environment'
 import { namesMissingScript } from '../system/missing-program'
@@ -97,7 +98,7 @@ async function probeModel(
   { model, effort }: Route,
   env: NodeJS.ProcessEnv,
 ): Promise<string> {
-  mkdirSync(slipwayHome(env), { recursive: true })
+  makeFolder(slipwayHome(env))
   const folder = mkdtempSync(join(slipwayHome(env), 'probe-'))
   try {
     const schema = { type: 'object', properties: { ok: { type: 'boolean' } }, required: ['ok'] }

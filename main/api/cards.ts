@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { matterOf } from '../../contract/attention'
 import { type Card, type ChangeDetail, JobSummary } from '../../contract/change'
 import { messageOf } from '../../contract/errors'
@@ -10,7 +9,7 @@ import { CONFIDENCE_GATE, isSettled, type Progress } from '../../contract/stages
 import { oneLine } from '../../contract/words'
 import { archivedFields } from '../archive/card'
 import { readPointer } from '../archive/pointer'
-import { type ChangeEntry, entryInWorktree } from '../changes/catalog'
+import { type ChangeEntry, entryInWorktree, isDeleted } from '../changes/catalog'
 import { liveConfidence, noticesOnFiles, requireDocuments } from '../changes/derived'
 import { intakeTitle, readIntake } from '../changes/intake'
 import { readPlan, shortLabelOf, tally } from '../changes/plan'
@@ -57,7 +56,7 @@ export function readDetail(repository: Repository, listed: ChangeEntry, holdsPla
       detail.jobs = record.jobs.map((job) => JobSummary.parse(job))
     }
     if (entry.archived) Object.assign(card, archivedFields(repository.places, entry))
-    if (entry.worktree && !existsSync(entry.worktree)) {
+    if (entry.worktree && (record?.rescuing || isDeleted(entry.worktree, entry.name))) {
       if (record?.wanted && record.jobs.length === 0)
         return { ...detail, card: { ...card, waiting: card.waiting ?? 'Queued' } }
       throw new Error(

@@ -7,6 +7,7 @@ import { recordedChanges } from '../store/change-record'
 import { subfolders } from '../store/files'
 import type { Places } from '../store/places'
 import { CHANGES_FOLDER, idOf, resolveName } from './names'
+import { STATUS_FILE } from './status'
 
 /** Where a change's files are. */
 export interface ChangeEntry {
@@ -20,6 +21,10 @@ export interface ChangeEntry {
 const ARCHIVE = 'archive'
 
 export const folderIn = (root: string, name: string): string => join(root, CHANGES_FOLDER, name)
+
+/** A worktree's folder may be there even so: a worker that outlives it makes it again, with only what it writes next. */
+export const isDeleted = (worktree: string, name: string): boolean =>
+  ![join(worktree, '.git'), join(folderIn(worktree, name), STATUS_FILE)].some(existsSync)
 
 export function entryInWorktree(name: string, worktree: string, branch: string): ChangeEntry {
   return { name, folder: folderIn(worktree, name), archived: false, worktree, branch }

@@ -243,6 +243,8 @@ export function seeThrough(
       const { kind, message, need } = toFailure(error)
       if (kind === 'usage' && !json) throw error
       const card = readCard(session.repository, await findChange(session.repository, name))
+      // The card's problem is what gets shown, but this is what keeps it from being put right.
+      if (card.problem && card.problem !== message) note(message)
       return report({ ...card, ...(need ? { need, needs: message } : { error: message }) }, EXIT_CODES[kind])
     }
   })

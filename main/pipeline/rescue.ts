@@ -1,15 +1,16 @@
 // A worktree is an ordinary folder, and people delete folders.
-import { cpSync, existsSync, mkdtempSync, renameSync } from 'node:fs'
+import { existsSync, mkdtempSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { shortCommit } from '../../contract/pull-rules'
-import { folderIn } from '../changes/catalog'
-import { keepChangeFiles } from '../changes/guard'
+import { isDeleted } from '../changes/catalog'
+import { GUARDED_FILES, keepChangeFiles } from '../changes/guard'
 import { isSound } from '../changes/recover'
 import { STATUS_FILE } from '../changes/status'
 import { replaySnapshot } from '../git/replay'
 import type { ChangeRecord } from '../store/change-record'
 import { makeFolder } from '../store/files'
 import type { Places } from '../store/places'
+import { copyFile } from '../store/text-form'
 import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
 
@@ -21,10 +22,9 @@ export async function keepForRescue(run: ChangeRun): Promise<void> {
   if (isSound(run.changeFolder, STATUS_FILE)) keepChangeFiles(run.changeFolder, spareFolder(run))
 }
 
-/** A worker that outlives its worktree makes the folder again, with only what it writes next. Returns where that went. */
+/** Clears the place of a deleted worktree, and returns where anything that was in it went. */
 export function setRemainsAside(places: Places, { name, worktree }: ChangeRecord): string | null {
-  const signsOfLife = [join(worktree, '.git'), join(folderIn(worktree, name), STATUS_FILE)]
-  if (worktree !== places.worktree(name) || !existsSync(worktree) || signsOfLife.some(existsSync)) return null
+  if (worktree !== places.worktree(name) || !existsSync(worktree) || !isDeleted(worktree, name)) return null
   makeFolder(places.jobs(name))
   const aside = join(mkdtempSync(join(places.jobs(name), 'remains-')), name)
   renameSync(worktree, aside)
@@ -34,8 +34,11 @@ export function setRemainsAside(places: Places, { name, worktree }: ChangeRecord
 export async function rescue(run: ChangeRun, snapshot: string): Promise<void> {
   const { worktree, changeFolder, record } = run
   const conflicts = await replaySnapshot(worktree, snapshot)
-  if (!existsSync(changeFolder) && existsSync(spareFolder(run)))
-    cpSync(spareFolder(run), changeFolder, { recursive: true })
+  if (!existsSync(join(changeFolder, STATUS_FILE))) {
+    // The status comes last, so that a copy which is cut short is made again.
+    for (const file of GUARDED_FILES.toReversed().filter((each) => existsSync(join(spareFolder(run), each))))
+      copyFile(join(spareFolder(run), file), join(changeFolder, file))
+  }
   record.set({ rescuing: null, gitSettings: null, gitSettingsAtRest: null })
   notify(run, `The worktree was missing, and has been made again from snapshot ${shortCommit(snapshot)}.${conflicts}`)
 }

@@ -68,7 +68,7 @@ test('a worktree that is deleted under its worker comes back, even if the first 
 
   const hook = '#!/bin/sh\ntouch "$(git rev-parse --git-dir)/index.lock"\n'
   project.write({ '.git/hooks/post-checkout': hook })
-  expectTold(await project.finish(change), /./)
+  expect(await project.finish(change)).toMatchObject({ code: 1, stderr: expect.stringMatching(LOCKED) })
   for (const path of ['hooks/post-checkout', `worktrees/${change.name}/index.lock`])
     rmSync(join(project.root, '.git', path))
 

@@ -100,9 +100,14 @@ for (const [status, tag] of [
       expect(project.remoteGit('rev-list', '--count', 'main')).toBe('2')
       expect(github.issues).toMatchObject([
         {
-          fields: { state: 'closed', body: `Second ${mark}` },
-          ...{ labels: ['plan:planned'], assignees: [LOGIN, 'second'] },
-          ...{ comments: [{ body: 'Round 1, edited' }], linkedBranches: ['2-plan'] },
+          fields: {
+            state: 'closed',
+            body: `Second ${mark}`,
+            labels: [{ name: 'plan:planned' }],
+            assignees: [{ login: LOGIN }, { login: 'second' }],
+          },
+          comments: [{ body: 'Round 1, edited' }],
+          linkedBranches: ['2-plan-change'],
         },
       ])
     })

@@ -9,6 +9,8 @@ export const LIMITS = {
   answerBytes: 5 * MEGABYTE,
   requestBytes: MEGABYTE,
   logBytes: 20 * MEGABYTE,
+  eventBytes: 20 * MEGABYTE,
+  eventLogBytes: 200 * MEGABYTE,
   keptIgnoredBytes: 50 * MEGABYTE,
   diffBytes: 20 * MEGABYTE,
   reviewedFileBytes: 200 * MEGABYTE,
@@ -50,3 +52,5 @@ export const LIMITS = {
   sliceTitleChars: 300,
   sliceCommandChars: 2000,
 } as const
+
+export const inMegabytes = (bytes: number): string => `${bytes / MEGABYTE} MB`

@@ -1,5 +1,5 @@
 import type { EngineEvent } from './events'
-import { Listeners, type Reply, type Transport } from './transport'
+import { Listeners, refusalOfOversized, type Reply, type Transport } from './transport'
 
 export type ServerMessage = { id: number; reply: Reply } | { event: EngineEvent }
 
@@ -51,6 +51,8 @@ export function speakOver(socket: Socket): Promise<SocketTransport | null> {
   const send = (name: string, input: unknown): Promise<Reply> =>
     new Promise((resolve, reject) => {
       if (ending) return reject(ending)
+      const refusal = refusalOfOversized(name, input)
+      if (refusal) return resolve(refusal)
       waiting.set(++lastId, { resolve, reject })
       socket.send(JSON.stringify({ id: lastId, name, input }))
     })

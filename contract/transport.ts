@@ -1,6 +1,7 @@
 import type { CallName, Input, Output } from './calls'
 import { type Failure, fromFailure } from './errors'
 import type { EngineEvent } from './events'
+import { inMegabytes, LIMITS } from './limits'
 
 export type Reply = { ok: true; value: unknown } | { ok: false; failure: Failure }
 export type Listener = (event: EngineEvent) => void
@@ -13,6 +14,18 @@ export interface Transport {
 }
 
 export const IPC_CHANNELS = { call: 'slipway:call', event: 'slipway:event' } as const
+
+const ENVELOPE_BYTES = 100
+
+/** The same on every route. A sender asks first, since a socket's only answer to such a request is to close. */
+export function refusalOfOversized(name: string, input: unknown): Reply | null {
+  const json = JSON.stringify([name, input])
+  const room = LIMITS.requestBytes - ENVELOPE_BYTES
+  // An escape stands for one byte of UTF-8.
+  if (json.length <= room && encodeURI(json).replace(/%../g, ' ').length <= room) return null
+  const message = `That request is over the limit of ${inMegabytes(LIMITS.requestBytes)}. Shorten its text, or send it in parts.`
+  return { ok: false, failure: { kind: 'usage', message } }
+}
 
 export async function call<Name extends CallName>(
   transport: Pick<Transport, 'send'>,

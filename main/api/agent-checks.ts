@@ -17,7 +17,7 @@ import { type Adapter, findProgram, homeOf, readTurn, searchPathOf } from '../wo
 import type { Turn } from '../workers/agents/agent'
 import { ADAPTERS, adapterFor, agentOn, labelOf, type Route, routeOf } from '../workers/routing'
 import { STREAM_FORMATS } from '../workers/streams/formats'
-import { parseEvents } from '../workers/streams/stream'
+import { eventsIn } from '../workers/streams/stream'
 import { installedTierRoutes } from './tier-checks'
 
 export type Result = string | { warning: string }
@@ -122,7 +122,10 @@ async function probeModel(
       cwd: folder,
       timeout: PROBE_MS,
       input,
-      endsAt: (line) => parseEvents<never>(line).some((event) => STREAM_FORMATS[adapter.provider].refusesLogin(event)),
+      endsAt: (line) =>
+        eventsIn<never>(STREAM_FORMATS[adapter.provider], line).some((event) =>
+          STREAM_FORMATS[adapter.provider].refusesLogin(event),
+        ),
     })
     if (isLate) throw new Error(`${model ?? 'Its model'} did not answer in ${PROBE_MS / 1000} seconds.`)
     const { failure } = readTurn(adapter, stdout, { exitCode, cause: 'exit', output: stderr.trim(), seconds: 0 }, turn)

@@ -1,6 +1,6 @@
 import { toFailure } from '../../contract/errors'
 import { HANDED_OVER, SocketClosed } from '../../contract/socket'
-import { Listeners, type Reply, type Transport } from '../../contract/transport'
+import { Listeners, refusalOfOversized, type Reply, type Transport } from '../../contract/transport'
 import type { Repository } from '../git/repository'
 import { type Link, linkTo } from './ownership'
 
@@ -29,7 +29,7 @@ export class Session implements Transport {
   async send(name: string, input: unknown): Promise<Reply> {
     for (;;) {
       try {
-        return await (await this.connect()).send(name, input)
+        return refusalOfOversized(name, input) ?? (await (await this.connect()).send(name, input))
       } catch (error) {
         if (!(error instanceof SocketClosed)) return { ok: false, failure: toFailure(error) }
         if (error.code !== HANDED_OVER) return { ok: false, failure: { kind: 'failed', message: OWNER_DIED } }

@@ -1,7 +1,9 @@
 import { type IPty, spawn } from 'node-pty'
 import { randomUUID } from 'node:crypto'
+import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { EngineEvent } from '../../contract/events'
+import { LIMITS } from '../../contract/limits'
 import { PLAIN_MODES, type Worker, type WorkerAlert } from '../../contract/workers'
 import { readText, writeText } from '../store/files'
 import { builtProgram } from '../store/places'
@@ -199,7 +201,9 @@ export class HeldProgram {
 
 function hasAnswer(file: string): boolean {
   try {
-    return parseEvent(readText(file, Infinity) ?? '') !== null
+    // Waiting cannot make it smaller. Whoever reads the answer refuses it.
+    if (statSync(file).size > LIMITS.answerBytes) return true
+    return parseEvent(readText(file, LIMITS.answerBytes) ?? '') !== null
   } catch {
     return false
   }

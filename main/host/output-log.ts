@@ -1,13 +1,14 @@
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
-import { LIMITS } from '../../contract/limits'
+import { inMegabytes, LIMITS } from '../../contract/limits'
 import { printable } from '../../contract/words'
 import { RUNNER_OSC } from '../workers/host/runner-protocol'
 
 const TAIL_CHARS = 16_000
 const FLUSH_CHARS = 256_000
 const RUNNER_MESSAGES = new RegExp(`\x1b\\]${RUNNER_OSC};[^\x07]*\x07`, 'g')
+const CUT_OFF = `\r\n[The log ends here, at its limit of ${inMegabytes(LIMITS.logBytes)}. The job printed more.]\r\n`
 
 export const transcriptOf = (jobFolder: string): string => join(jobFolder, 'output.log')
 
@@ -29,9 +30,12 @@ export class OutputLog {
     this.unwritten = ''
     this.written = data.length > TAIL_CHARS ? data : (this.written + data).slice(-TAIL_CHARS)
     if (data === '' || this.bytes > LIMITS.logBytes) return
-    this.bytes += Buffer.byteLength(data)
+    const bytes = Buffer.from(data.replace(RUNNER_MESSAGES, ''))
+    const room = LIMITS.logBytes - this.bytes
+    this.bytes += bytes.length
     try {
-      appendFileSync(transcriptOf(this.folder), data.replace(RUNNER_MESSAGES, ''))
+      appendFileSync(transcriptOf(this.folder), bytes.subarray(0, room))
+      if (bytes.length > room) appendFileSync(transcriptOf(this.folder), CUT_OFF)
     } catch {
       // The log is a convenience. Losing it must not take down every worker.
       this.bytes = Infinity

@@ -5,11 +5,13 @@ import { appendFileSync, openSync, readFileSync } from 'node:fs'
 import { constants } from 'node:os'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
+import { inMegabytes, LIMITS } from '../../contract/limits'
 import { endProcessTree } from '../system/process-tree'
 import { encodeMessage, type RunnerMessage, type RunnerOrder } from '../workers/host/runner-protocol'
 import { STREAM_FORMATS } from '../workers/streams/formats'
-import { parseEvent, type StreamFormat } from '../workers/streams/stream'
+import { eventsIn, type StreamFormat } from '../workers/streams/stream'
 
+const FAILED = 1
 const COMMAND_NOT_FOUND = 127
 // A process that the program left behind can hold its pipe open for ever.
 const PIPE_DRAIN_MS = 1000
@@ -31,12 +33,30 @@ const child = spawn(order.command, order.args ?? [], {
   ],
 })
 
+/** An event is held in memory until its line ends, and the owner reads them all, so a flood must be stopped here. */
+function stopAtFlood(events: Readable): void {
+  let [allBytes, lineBytes] = [0, 0]
+  events.on('data', (chunk: Buffer) => {
+    const lineEnd = chunk.lastIndexOf('\n')
+    allBytes += chunk.length
+    lineBytes = lineEnd < 0 ? lineBytes + chunk.length : chunk.length - lineEnd - 1
+    if (allBytes <= LIMITS.eventLogBytes && lineBytes <= LIMITS.eventBytes) return
+    const limits = `${inMegabytes(LIMITS.eventBytes)} for one event, or ${inMegabytes(LIMITS.eventLogBytes)} for a job`
+    process.stdout.write(`Slipway stopped it: what it printed is over the limit of ${limits}.\n`)
+    process.stdout.write('Look for a command that prints without end, or split the change.\n')
+    // Closing the pipe would make the program print a failure of its own, below this one.
+    events.removeAllListeners('data').pause()
+    finish(FAILED)
+  })
+}
+
 function relayEvents(events: Readable, format: StreamFormat, file: string): void {
   const { tokens: mostTokens = Infinity, usd: mostUsd = Infinity } = order.budget
   const spent = { tokens: 0, costUsd: 0, lastKey: '' }
+  stopAtFlood(events)
   createInterface({ input: events }).on('line', (line) => {
     appendFileSync(file, `${line}\n`)
-    const event = parseEvent<never>(line)
+    const [event] = eventsIn(format, line)
     if (!event) return
     const told = format.narrate(event, process.cwd())
     for (const { text } of told) process.stdout.write(`${text}\n`)

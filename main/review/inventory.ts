@@ -1,5 +1,5 @@
 import type { DiffLine } from '../../contract/diff'
-import { LIMITS } from '../../contract/limits'
+import { inMegabytes, LIMITS } from '../../contract/limits'
 import { type Git, GitOutputTooLarge } from '../git/git'
 
 export interface Range {
@@ -37,7 +37,7 @@ const DIFF = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-textco
 
 /** `git` must run in the main checkout, so that a worker's `.gitattributes` cannot pass code off as binary. */
 export async function takeInventory(git: Git, base: string, tree: string): Promise<ChangedFile[]> {
-  const [names, patch] = await Promise.all([git.text([...DIFF, '-z', '--raw', base, tree]), readPatch(git, base, tree)])
+  const [names, patch] = await Promise.all([readDiff(git, ['-z', '--raw', base, tree]), readPatch(git, base, tree)])
   const sections = splitPatch(patch)
   const entries = [...names.matchAll(RAW_ENTRY)]
   if (entries.length !== sections.length)
@@ -52,15 +52,16 @@ export async function takeInventory(git: Git, base: string, tree: string): Promi
   }))
 }
 
+const TOO_LARGE = `The diff is over the limit of ${LIMITS.diffLines} lines or ${inMegabytes(LIMITS.diffBytes)}. Ignore generated files, or split the change.`
+
+const readDiff = (git: Git, args: string[]): Promise<string> =>
+  git.text([...DIFF, ...args], { mostBytes: LIMITS.diffBytes }).catch((error: unknown) => {
+    throw error instanceof GitOutputTooLarge ? new Error(TOO_LARGE) : error
+  })
+
 async function readPatch(git: Git, base: string, tree: string): Promise<string[]> {
-  const tooLarge = `The diff is over the limit of ${LIMITS.diffLines} lines or ${LIMITS.diffBytes / 2 ** 20} MB. Ignore generated files, or split the change.`
-  const patch = await git
-    .text([...DIFF, '--patch', '--unified=3', base, tree], { mostBytes: LIMITS.diffBytes })
-    .catch((error: unknown) => {
-      throw error instanceof GitOutputTooLarge ? new Error(tooLarge) : error
-    })
-  const lines = patch.split('\n', LIMITS.diffLines + 1)
-  if (lines.length > LIMITS.diffLines) throw new Error(tooLarge)
+  const lines = (await readDiff(git, ['--patch', '--unified=3', base, tree])).split('\n', LIMITS.diffLines + 1)
+  if (lines.length > LIMITS.diffLines) throw new Error(TOO_LARGE)
   return lines
 }
 

@@ -6,7 +6,7 @@ import { type Job, runJob } from '../../workers/job'
 import { readingCopyOf } from '../../workers/reading-copy'
 import type { Route } from '../../workers/routing'
 import { STREAM_FORMATS } from '../../workers/streams/formats'
-import { parseEvents } from '../../workers/streams/stream'
+import { eventsIn, type StreamFormat } from '../../workers/streams/stream'
 import type { Workbench } from '../../workers/workbench'
 import type { ReviewFile } from '../kept/store'
 import { checkpointOf } from './checkpoints'
@@ -81,7 +81,8 @@ export function readsIn(bench: Workbench, provider: string, folders: string[]): 
   const logs = folders.flatMap((folder) => readText(join(folder, 'events.jsonl'), Infinity) ?? [])
   if (logs.length === 0) return null
   const cwd = provider === 'claude' ? bench.worktree.path : readingCopyOf(bench)
-  const doings = parseEvents<never>(logs.join('\n')).flatMap((event) => STREAM_FORMATS[provider].narrate(event, cwd))
+  const format: StreamFormat = STREAM_FORMATS[provider]
+  const doings = eventsIn(format, logs.join('\n')).flatMap((event) => format.narrate(event, cwd))
   const paths = doings.flatMap(({ activity }) => /^Reading (.+)/.exec(activity ?? '')?.[1] ?? [])
   return [...new Set(paths.map((path) => pathFrom(cwd, bench.lent, path)))]
 }

@@ -53,7 +53,7 @@ export function readDocument(text: string): ParsedDocument {
   return parsed
 }
 
-const overLimit = (limit: string): Error =>
+export const overLimit = (limit: string): Error =>
   new Error(`The document is over the limit of ${limit}. Split it into several rulesets.`)
 
 /** The document has LF line ends. */

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import which from 'which'
-import { LIMITS } from '../../../contract/limits'
+import { inMegabytes, LIMITS } from '../../../contract/limits'
 import { oneLine } from '../../../contract/words'
 import type { BuiltIn } from '../../settings/providers'
 import { readText } from '../../store/files'
@@ -126,6 +126,10 @@ function resultOf(adapter: Adapter, reading: Reading, ending: Ending, turn: Turn
   const conversation = id
     ? { provider: adapter.provider, id, tokens: total('tokens'), costUsd: total('costUsd') }
     : null
+  if (Buffer.byteLength(reading.answer ?? '') > LIMITS.answerBytes) {
+    const message = `${adapter.label}'s answer is over the limit of ${inMegabytes(LIMITS.answerBytes)}. Try again, or split the change.`
+    return { answer: null, failure: { kind: 'crash', message }, conversation }
+  }
   const hasSucceeded = reading.succeeded && !reading.failure && ending.exitCode === 0
   const failure = hasSucceeded ? null : failureOf(adapter, reading, ending, turn)
   return {

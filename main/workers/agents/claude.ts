@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { type ClaudeEvent, claudeStream, claudeTokens } from '../streams/claude'
-import { parseEvents } from '../streams/stream'
+import { eventsIn } from '../streams/stream'
 import { type Adapter, homeOf, option, type Reading } from './adapter'
 import type { Turn } from './agent'
 
@@ -61,7 +61,7 @@ export const claude: Adapter = {
   }),
 
   read(stream) {
-    const events = parseEvents<ClaudeEvent>(stream)
+    const events = eventsIn(claudeStream, stream)
     const result = events.findLast(({ type }) => type === 'result')
     const messages = new Map(
       events

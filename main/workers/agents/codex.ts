@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { writeText } from '../../store/files'
 import type { Told } from '../journals/journal'
 import { type CodexEvent, codexStream, codexTokens } from '../streams/codex'
-import { parseEvents } from '../streams/stream'
+import { eventsIn } from '../streams/stream'
 import { type Adapter, homeOf, jsonIn, option, type Reading } from './adapter'
 import type { Turn } from './agent'
 import { resetTimeIn } from './reset-time'
@@ -50,7 +50,7 @@ export const codex: Adapter = {
   }),
 
   read(stream) {
-    const events = parseEvents<CodexEvent>(stream)
+    const events = eventsIn(codexStream, stream)
     const usage = events.findLast(({ type }) => type === 'turn.completed')?.usage
     const message = events.findLast(({ item }) => item?.type === 'agent_message')?.item?.text
     return {

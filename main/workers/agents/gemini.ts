@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { writeText } from '../../store/files'
 import { type GeminiEvent, geminiStream } from '../streams/gemini'
-import { parseEvents } from '../streams/stream'
+import { eventsIn } from '../streams/stream'
 import { type Adapter, answerInMessage, homeOf, jsonIn, option, type Reading } from './adapter'
 import type { Turn } from './agent'
 import { resetTimeIn } from './reset-time'
@@ -62,7 +62,7 @@ export const gemini: Adapter = {
   },
 
   read(stream, { exitCode }) {
-    const events = parseEvents<GeminiEvent>(stream)
+    const events = eventsIn(geminiStream, stream)
     const result = events.findLast(({ type }) => type === 'result')
     const closing = events.slice(events.findLastIndex(({ type }) => type === 'tool_result') + 1)
     const { total_tokens = 0, cached = 0 } = result?.stats ?? {}

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { type OpenCodeEvent, openCodeSpent, openCodeStream } from '../streams/opencode'
-import { parseEvents } from '../streams/stream'
+import { eventsIn } from '../streams/stream'
 import { type Adapter, answerInMessage, homeOf, jsonIn, option, type Reading } from './adapter'
 import type { Turn } from './agent'
 import { resetTimeIn } from './reset-time'
@@ -59,7 +59,7 @@ export const opencode: Adapter = {
   }),
 
   read(stream) {
-    const events = parseEvents<OpenCodeEvent>(stream)
+    const events = eventsIn(openCodeStream, stream)
     const steps = events.flatMap((event) => openCodeSpent(event) ?? [])
     const sum = (key: 'tokens' | 'costUsd'): number => steps.reduce((total, step) => total + step[key], 0)
     return {

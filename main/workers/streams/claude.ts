@@ -1,4 +1,5 @@
 import { paint } from '../paint'
+import type { Shaped } from './shape'
 import {
   narrateOutput,
   narrateRetry,
@@ -9,34 +10,37 @@ import {
   type ToolTable,
 } from './stream'
 
-interface Block {
-  type?: string
-  text?: string
-  name?: string
-  input?: Record<string, unknown>
-  content?: unknown
-  is_error?: boolean
-}
+const BLOCK = {
+  type: 'string',
+  text: 'string',
+  name: 'string',
+  input: 'record',
+  content: 'any',
+  is_error: 'boolean',
+} as const
+type Block = Shaped<typeof BLOCK>
 
-type TokenCounts = Partial<Record<'input_tokens' | 'output_tokens' | 'cache_creation_input_tokens', number>>
+const TOKEN_COUNTS = { input_tokens: 'number', output_tokens: 'number', cache_creation_input_tokens: 'number' } as const
+type TokenCounts = Shaped<typeof TOKEN_COUNTS>
 
-export interface ClaudeEvent {
-  type?: string
-  subtype?: string
-  session_id?: string
-  message?: { id?: string; content?: Block[] | string; usage?: TokenCounts }
-  tool_use_result?: { stdout?: unknown }
-  error_status?: number
-  rate_limit_info?: { resetsAt?: number }
-  is_error?: boolean
-  result?: string
-  errors?: string[]
-  structured_output?: unknown
-  total_cost_usd?: number
-  usage?: TokenCounts
-  api_error?: string
-  api_error_status?: number
-}
+const EVENT = {
+  type: 'string',
+  subtype: 'string',
+  session_id: 'string',
+  message: { id: 'string', content: [BLOCK], usage: TOKEN_COUNTS },
+  tool_use_result: { stdout: 'string' },
+  error_status: 'number',
+  rate_limit_info: { resetsAt: 'number' },
+  is_error: 'boolean',
+  result: 'string',
+  errors: ['string'],
+  structured_output: 'any',
+  total_cost_usd: 'number',
+  usage: TOKEN_COUNTS,
+  api_error: 'string',
+  api_error_status: 'number',
+} as const
+export type ClaudeEvent = Shaped<typeof EVENT>
 
 const TOOLS: ToolTable = {
   Read: ['Read', 'file_path'],
@@ -53,6 +57,7 @@ export const claudeTokens = (usage: TokenCounts = {}): number =>
   (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0) + (usage.output_tokens ?? 0)
 
 export const claudeStream: StreamFormat<ClaudeEvent> = {
+  shape: EVENT,
   refusesLogin: (event) =>
     event.error_status === 401 || event.api_error_status === 401 || event.api_error === 'no_credential',
   spent: ({ type, message }) =>
@@ -63,7 +68,7 @@ export const claudeStream: StreamFormat<ClaudeEvent> = {
         `The model's server ${event.error_status ? `answered ${event.error_status}` : 'did not answer'}.`,
       )
     }
-    const blocks = Array.isArray(event.message?.content) ? event.message.content : []
+    const blocks = event.message?.content ?? []
     return blocks.flatMap((block) => {
       if (block.type === 'tool_use') return narrateUse(block, cwd)
       if (block.type === 'tool_result')

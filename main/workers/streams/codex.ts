@@ -1,20 +1,22 @@
+import type { Shaped } from './shape'
 import { narrateAction, narrateOutput, narrateRetry, narrateWords, type StreamFormat } from './stream'
 
-export interface CodexEvent {
-  type?: string
-  thread_id?: string
-  message?: string
-  error?: { message?: string }
-  usage?: { input_tokens?: number; cached_input_tokens?: number; output_tokens?: number }
-  item?: {
-    type?: string
-    text?: string
-    command?: string
-    aggregated_output?: string
-    exit_code?: number | null
-    changes?: { path?: string; kind?: string }[]
-  }
-}
+const EVENT = {
+  type: 'string',
+  thread_id: 'string',
+  message: 'string',
+  error: { message: 'string' },
+  usage: { input_tokens: 'number', cached_input_tokens: 'number', output_tokens: 'number' },
+  item: {
+    type: 'string',
+    text: 'string',
+    command: 'string',
+    aggregated_output: 'string',
+    exit_code: 'number',
+    changes: [{ path: 'string', kind: 'string' }],
+  },
+} as const
+export type CodexEvent = Shaped<typeof EVENT>
 
 const SHELL_WRAPPER = /^\S*sh -l?c (['"]?)([^]*)\1$/
 
@@ -22,6 +24,7 @@ export const codexTokens = (usage: CodexEvent['usage'] = {}): number =>
   (usage.input_tokens ?? 0) - (usage.cached_input_tokens ?? 0) + (usage.output_tokens ?? 0)
 
 export const codexStream: StreamFormat<CodexEvent> = {
+  shape: EVENT,
   refusesLogin: ({ message, error }) =>
     /unexpected status 401|Missing environment variable/.test(message ?? error?.message ?? ''),
   narrate({ type, item, message }, cwd) {

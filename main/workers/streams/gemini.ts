@@ -1,18 +1,20 @@
+import type { Shaped } from './shape'
 import { narrateOutput, narrateTool, type StreamFormat, type ToolTable } from './stream'
 
-export interface GeminiEvent {
-  type?: string
-  session_id?: string
-  role?: string
-  content?: string
-  tool_name?: string
-  tool_id?: string
-  parameters?: Record<string, unknown>
-  status?: string
-  output?: string
-  error?: { type?: string; message?: string }
-  stats?: { total_tokens?: number; cached?: number }
-}
+const EVENT = {
+  type: 'string',
+  session_id: 'string',
+  role: 'string',
+  content: 'string',
+  tool_name: 'string',
+  tool_id: 'string',
+  parameters: 'record',
+  status: 'string',
+  output: 'string',
+  error: { type: 'string', message: 'string' },
+  stats: { total_tokens: 'number', cached: 'number' },
+} as const
+export type GeminiEvent = Shaped<typeof EVENT>
 
 const TOOLS: ToolTable = {
   read_file: ['Read', 'file_path'],
@@ -25,6 +27,7 @@ const TOOLS: ToolTable = {
 }
 
 export const geminiStream: StreamFormat<GeminiEvent> = {
+  shape: EVENT,
   refusesLogin: ({ type, error }) =>
     type === 'result' && /API key not valid|UNAUTHENTICATED/.test(error?.message ?? ''),
   // Its words come in fragments, with the answer among them, so only its actions are told.

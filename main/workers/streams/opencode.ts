@@ -1,18 +1,20 @@
+import type { Shaped } from './shape'
 import { narrateOutput, narrateTool, narrateWords, type StreamFormat, type ToolTable, type Usage } from './stream'
 
-export interface OpenCodeEvent {
-  type?: string
-  sessionID?: string
-  error?: { name?: string; data?: { message?: string; statusCode?: number; responseHeaders?: Record<string, string> } }
-  part?: {
-    text?: string
-    tool?: string
-    reason?: string
-    cost?: number
-    tokens?: { input?: number; output?: number; reasoning?: number; cache?: { write?: number } }
-    state?: { input?: Record<string, unknown>; output?: string; error?: string }
-  }
-}
+const EVENT = {
+  type: 'string',
+  sessionID: 'string',
+  error: { name: 'string', data: { message: 'string', statusCode: 'number', responseHeaders: 'record' } },
+  part: {
+    text: 'string',
+    tool: 'string',
+    reason: 'string',
+    cost: 'number',
+    tokens: { input: 'number', output: 'number', reasoning: 'number', cache: { write: 'number' } },
+    state: { input: 'record', output: 'string', error: 'string' },
+  },
+} as const
+export type OpenCodeEvent = Shaped<typeof EVENT>
 
 const TOOLS: ToolTable = {
   read: ['Read', 'filePath'],
@@ -32,6 +34,7 @@ export function openCodeSpent({ type, part }: OpenCodeEvent): Usage | null {
 }
 
 export const openCodeStream: StreamFormat<OpenCodeEvent> = {
+  shape: EVENT,
   refusesLogin: ({ error }) => error?.data?.statusCode === 401 || error?.name === 'ProviderAuthError',
   spent: openCodeSpent,
   narrate({ type, part, error }, cwd) {

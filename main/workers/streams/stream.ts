@@ -2,6 +2,7 @@
 import { isAbsolute, relative } from 'node:path'
 import { oneLine } from '../../../contract/words'
 import { paint } from '../paint'
+import { fitted, type Shape } from './shape'
 
 export interface Narration {
   text: string
@@ -16,6 +17,7 @@ export interface Usage {
 
 /** How to follow one CLI's events as they come. */
 export interface StreamFormat<Event = never> {
+  shape: Shape
   narrate(event: Event, cwd: string): Narration[]
   /** The CLIs retry a refused login for minutes, so the runner ends them at the first sign. */
   refusesLogin(event: Event): boolean
@@ -53,6 +55,9 @@ export function parseEvent<Event>(line: string): Event | null {
 
 export const parseEvents = <Event>(stream: string): Event[] =>
   stream.split('\n').flatMap((line) => parseEvent<Event>(line) ?? [])
+
+export const eventsIn = <Event>({ shape }: StreamFormat<Event>, stream: string): Event[] =>
+  stream.split('\n').flatMap((line) => (fitted(parseEvent(line), shape) as Event | undefined) ?? [])
 
 export function narrateAction(verb: Verb, target: string, cwd: string, suffix = ''): Narration {
   const subject = oneLine(['Read', 'Write', 'Edit'].includes(verb) ? shortPath(target, cwd) : target, LINE_CHARS)

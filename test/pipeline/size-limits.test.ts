@@ -1,0 +1,134 @@
+// Each limit, far past it and just under it, with Slipway under caps on memory and CPU time.
+import { once } from 'node:events'
+import { readFileSync, statSync, truncateSync } from 'node:fs'
+import { join } from 'node:path'
+import WebSocket from 'ws'
+import { LIMITS } from '../../contract/limits'
+import { speakOver } from '../../contract/socket'
+import { call } from '../../contract/transport'
+import { Session } from '../../main/api/session'
+import { Repository } from '../../main/git/repository'
+import { startCapped } from '../support/capped'
+import { test } from '../support/pipeline'
+import { CLI, SENTENCE, socketUrl, writeFiles } from '../support/project'
+
+const MEGABYTE = 2 ** 20
+const TOO_BIG = 1009
+
+const start = ({ root, env }, ...args) => startCapped([CLI, ...args], { cwd: root, env })
+const slipway = (project, ...args) =>
+  start(project, ...args).ended.then((ended) => ({ ...ended, said: ended.stdout + ended.stderr }))
+const intake = (project, sentence = SENTENCE) => slipway(project, 'run', sentence, '--trust', '--until', 'intake')
+const refusal = (expect, code, words) => ({ code, said: expect.stringMatching(words) })
+
+/** It takes no room on the disk. */
+function hugeFile({ base }) {
+  writeFiles(base, { huge: '' })
+  truncateSync(join(base, 'huge'), 4 * 2 ** 30)
+  return join(base, 'huge')
+}
+
+test('a sentence and an answer: refused past their limits, and taken just under them', async ({ open, expect }) => {
+  const project = await open({
+    script: {
+      intake: (a) => {
+        if (a.turn === 1) return JSON.stringify(a.honestly()).padEnd(5 * 2 ** 20)
+        a.write(process.env.SLIPWAY_RESULT, '{')
+        a.fs.truncateSync(process.env.SLIPWAY_RESULT, 4 * 2 ** 30)
+      },
+    },
+  })
+  const sentence = 'Greet them. '.repeat(10_000)
+  expect(await intake(project, sentence)).toMatchObject(refusal(expect, 2, /under 100000 characters/))
+  expect(await slipway(project, 'batch', hugeFile(project))).toMatchObject(refusal(expect, 2, /over 1 MB/))
+  expect(await intake(project, sentence.slice(0, LIMITS.textChars))).toMatchObject({ code: 0 })
+  expect(await intake(project)).toMatchObject(refusal(expect, 1, /over the limit of 5 MB/))
+})
+
+test('a ruleset', async ({ open, expect }) => {
+  const project = await open({ remote: 'none' })
+  const imported = (file) => slipway(project, 'rules', 'import', file, '--name', 'Ours')
+  expect(await imported(hugeFile(project))).toMatchObject(refusal(expect, 1, /limit of 300000 characters/))
+  project.write({ 'rules.md': '\uFEFF### 1. Be brief\n\n'.padEnd(LIMITS.rulesetChars + 1, '語') })
+  expect(await imported('rules.md')).toMatchObject({ code: 0 })
+})
+
+test('a diff @slow', async ({ open, expect }) => {
+  const project = await open()
+  const { name, worktree } = project.writeChange()
+  const diffWith = (text) => (writeFiles(worktree, { 'big.txt': text }), slipway(project, 'diff', name))
+  const tooLarge = refusal(expect, 1, /over the limit of 100000 lines or 20 MB/)
+  expect(await diffWith('a\n'.repeat(3_000_000))).toMatchObject(tooLarge)
+  expect(await diffWith('a'.repeat(200 * MEGABYTE))).toMatchObject(tooLarge)
+  const under = await diffWith(`${'a'.repeat(200)}\n`.repeat(99_900))
+  expect({ code: under.code, stderr: under.stderr }).toMatchObject({ code: 0 })
+  expect(under.stdout).toContain('big.txt')
+})
+
+test('a log is cut at its limit, says so, and the job goes on @slow', async ({ open, expect }) => {
+  const project = await open({
+    script: {
+      intake: (a) => {
+        const megabyte = `${'a'.repeat(1023)}\r`.repeat(1024)
+        for (let sent = 0; sent < (a.turn === 1 ? 19 : 100); sent++) process.stdout.write(megabyte)
+        console.log('The end')
+        return a.honestly()
+      },
+    },
+  })
+  for (const ending of [/The end\s+$/, /\[The log ends here, at its limit of 20 MB\. .*\]\s+$/]) {
+    const { code, stdout } = await slipway(project, 'run', SENTENCE, '--trust', '--until', 'intake', '--json')
+    expect(code).toBe(0)
+    const log = join(project.record(JSON.parse(stdout)).jobs[0].folder, 'output.log')
+    expect(statSync(log).size).toBeLessThan(LIMITS.logBytes + 100)
+    expect(readFileSync(log, 'utf8').slice(-100)).toMatch(ending)
+  }
+})
+
+const event = (fields) => `console.log(JSON.stringify(${fields}))`
+const STOP = event(`{ type: 'step_finish', part: { reason: 'stop' } }`)
+
+for (const [name, prints, words] of [
+  ['an event with no end', 'cat /dev/zero', /limit of 20 MB for one event/],
+  [
+    'events with no end @slow',
+    `node -e "for (;;) require('fs').writeSync(1, 'a'.repeat(60000) + '\\n')"`,
+    /200 MB for a job/,
+  ],
+  [
+    'a long answer among the events @slow',
+    `node -e "${event(`{ type: 'text', part: { text: 'a'.repeat(19 * 2 ** 20) } }`)}; ${STOP}"`,
+    /answer is over the limit of 5 MB/,
+  ],
+]) {
+  test(`an agent CLI that prints ${name}`, async ({ open, expect }) => {
+    const project = await open({ settings: { agent: { workers: 'opencode' } } })
+    writeFiles(project.bin, { opencode: `#!/bin/sh\n[ "$1" = run ] || exit 0\n${prints}\n` })
+    expect(await intake(project)).toMatchObject(refusal(expect, 1, words))
+  })
+}
+
+test("a request, from a page and on the owner's socket", async ({ open, expect, onTestFinished }) => {
+  const project = await open({ remote: 'none' })
+  const server = start(project, 'serve', '--json')
+  onTestFinished(() => server.child.kill('SIGKILL'))
+  await Promise.race([once(server.child.stdout, 'data'), server.ended])
+  const address = socketUrl(JSON.parse(server.output.stdout).url)
+
+  // A client that does not ask first is turned away at the header, though it would send a gigabyte.
+  const rude = new WebSocket(address)
+  const [[{ socket }]] = await Promise.all([once(rude, 'upgrade'), once(rude, 'open')])
+  socket.write(Buffer.from([0x81, 0xff, 0, 0, 0, 0, 0x40, 0, 0, 0, 0, 0, 0, 0]))
+  expect((await once(rude, 'close'))[0]).toBe(TOO_BIG)
+
+  const page = await speakOver(new WebSocket(address))
+  await call(page, 'changes.list', {})
+  const guest = new Session(await Repository.open(project.root, project.env))
+  for (const route of [page, guest]) {
+    const list = (padding) => call(route, 'changes.list', { padding })
+    await expect(list('a'.repeat(50 * MEGABYTE))).rejects.toThrow('over the limit of 1 MB')
+    await expect(list('語'.repeat(MEGABYTE / 2))).rejects.toThrow('over the limit of 1 MB')
+    expect(await list('a'.repeat(LIMITS.requestBytes - 200))).toEqual([])
+  }
+  await guest.close()
+})

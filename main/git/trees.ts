@@ -15,9 +15,27 @@ export interface TreeChange {
   baseBlob: string
 }
 
-export async function treeChanges(git: Git, from: string, to: string): Promise<TreeChange[]> {
+const OBJECT_ID = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/
+const MOST_REMEMBERED = 64
+const MOST_REMEMBERED_CHARS = 100_000
+const remembered = new Map<string, string>()
+
+/** What lies between two ids can never change. A name can come to mean another commit, and is asked about each time. */
+async function rawChanges(git: Git, from: string, to: string): Promise<string> {
+  const key = `${from} ${to} ${git.folder}`
+  const known = remembered.get(key)
+  if (known !== undefined) return known
   const { stdout } = await git.run(['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to])
-  return [...stdout.matchAll(/:\d+ (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g)].map(
+  if (OBJECT_ID.test(from) && OBJECT_ID.test(to) && stdout.length <= MOST_REMEMBERED_CHARS) remembered.set(key, stdout)
+  for (const oldest of remembered.keys()) {
+    if (remembered.size <= MOST_REMEMBERED) break
+    remembered.delete(oldest)
+  }
+  return stdout
+}
+
+export async function treeChanges(git: Git, from: string, to: string): Promise<TreeChange[]> {
+  return [...(await rawChanges(git, from, to)).matchAll(/:\d+ (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g)].map(
     ([, mode = '', baseBlob = '', blob = '', status, path = '']) => {
       if (path.includes('\uFFFD')) throw new Error(`The name of ${path} is not valid UTF-8. Rename the file.`)
       return { path, mode, blob, added: status === 'A', baseBlob }

@@ -24,6 +24,19 @@ export function nextStep(state: PipelineState): Step {
   return isHeldBack ? authorStep(state) : BY_STAGE[stage](state)
 }
 
+/** Whether `nextStep` may read what follows from the code. To find that out, git has to look at every file. */
+export function restsOnCode({
+  progress,
+  record,
+  until,
+}: Pick<PipelineState, 'progress' | 'record' | 'until'>): boolean {
+  if (!isSettled(progress.apply) || isSettled(progress[until])) return false
+  if (record.recordsOwed && isSettled(progress.ship)) return false
+  const stage = openStage(progress)
+  if (stage === 'review') return progress.review === 'failed'
+  return stage !== 'review-pr' || record.feedback !== null
+}
+
 const BY_STAGE: Record<Stage, (state: PipelineState) => Step> = {
   intake: ({ progress }) => ({ do: progress.intake === 'ready' ? 'gate' : 'intake' }),
   apply: authorStep,

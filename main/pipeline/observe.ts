@@ -1,5 +1,5 @@
 import { isBefore } from '../../contract/stage-rules'
-import { isSettled, type Stage, STAGES } from '../../contract/stages'
+import { type Stage, STAGES } from '../../contract/stages'
 import { requireDocuments } from '../changes/derived'
 import { readIntake } from '../changes/intake'
 import { planProblems, readPlan, termsOf } from '../changes/plan'
@@ -10,6 +10,7 @@ import { repairLimit } from '../settings/project-rules'
 import { readSettings } from '../settings/settings'
 import { codeAndMemoryIn } from './base-merge'
 import { type ChangeRun, codeIn, issuesOf, whyDeepFor } from './change-run'
+import { restsOnCode } from './next-step'
 import { planTermsOf } from './plan-review/loop'
 import { hasNewFeedback, hasWorkForRepair } from './stages/rework'
 import type { PipelineState } from './steps'
@@ -22,13 +23,15 @@ export async function observe(run: ChangeRun, until: Stage): Promise<PipelineSta
   const { progress } = status
   const currentPlan = readPlan(changeFolder)
   requireDocuments(changeFolder, status, readIntake(changeFolder), currentPlan)
-  // No decision rests on the code until apply has finished, and a look costs time.
-  const changes = isSettled(progress.apply) ? await worktree.currentChanges() : null
+  // A stage that was skipped ahead of time is settled already, and the work before it is not.
+  const last = STAGES.findLast((stage) => !isBefore(until, stage) && !run.record.data.skips.includes(stage)) ?? until
+  const changes = restsOnCode({ progress, until: last, record: run.record.data })
+    ? await worktree.currentChanges()
+    : null
   const merge = openMerge(run.record.data)
   return {
     progress,
-    // A stage that was skipped ahead of time is settled already, and the work before it is not.
-    until: STAGES.findLast((stage) => !isBefore(until, stage) && !run.record.data.skips.includes(stage)) ?? until,
+    until: last,
     record: run.record.data,
     hasPlan: planProblems(currentPlan).length === 0,
     hasOpenTasks: currentPlan?.tasks.some(({ done }) => !done) ?? false,

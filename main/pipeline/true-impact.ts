@@ -1,6 +1,7 @@
 import type { Impact } from '../../contract/impact'
 import { saveImpact } from '../changes/status-writer'
 import { GitFailure } from '../git/git'
+import type { Snapshot } from '../git/worktree'
 import { measureImpact } from '../github/impact'
 import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
@@ -16,10 +17,12 @@ export async function impactOf(run: ChangeRun, treeish: string, leftOut?: Set<st
   }
 }
 
-/** Writes to the status how many lines the change would ship as it stands. */
-export async function noteImpact(run: ChangeRun, stage: 'apply' | 'hydrate' | 'ship'): Promise<void> {
+/** Writes to the status how many lines the change would ship as it stands, which a job may just have `left`. */
+export async function noteImpact(run: ChangeRun, stage: 'apply' | 'hydrate' | 'ship', left?: Snapshot): Promise<void> {
   const { tree, changes } =
-    stage === 'ship' ? { tree: run.record.data.tip, changes: [] } : await run.worktree.snapshot(`after ${stage}`)
+    stage === 'ship'
+      ? { tree: run.record.data.tip, changes: [] }
+      : (left ?? (await run.worktree.snapshot(`after ${stage}`)))
   const staysBehind = changes.filter((change) =>
     run.settings.slipway.commit_records ? run.classify(change) === 'scratch' : run.classify(change) !== 'code',
   )

@@ -35,6 +35,8 @@ export interface ReviewBrief {
   only?: (snapshot: Snapshot) => Promise<string[]>
   /** What is compared, in place of the base and the worktree. It may be empty: the items are then judged on the files. */
   range?: { from: string; tree: string }
+  /** Taken a moment ago, with nothing run or written since. */
+  seen?: Snapshot
   /** The commands have run already, with this result. */
   verified?: Verified
   /** Puts in what code knows, whatever the reviewer said. */
@@ -63,7 +65,7 @@ export async function reviewWorktree<Answer extends ReviewAnswer = ReviewAnswer>
   reviewer: Reviewer<Answer> = {},
 ): Promise<{ review: Review; snapshot: Snapshot; answer: Answer }> {
   const { repository, worktree, pane } = bench
-  const { verify, snapshot } = brief.verified ?? (await runVerify(bench, brief.isUntrusted))
+  const { verify, snapshot } = brief.verified ?? (await runVerify(bench, brief.isUntrusted, brief.seen))
   const { from, tree } = brief.range ?? { from: worktree.base, tree: await treeToReview(bench, snapshot) }
   const whole = await takeInventory(repository.git, from, tree)
   const { files, only } =

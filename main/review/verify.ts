@@ -24,8 +24,12 @@ export const judgedOutput = ({ rows, exitCode, output }: VerifyResult): string |
 export const outcomesOf = (verify: VerifyResult[]): unknown[] =>
   verify.map((each) => [each.command, each.passed, ...(each.rows ? [each.exitCode, judgedOutput(each)] : [])])
 
-export async function runVerify(bench: Workbench, isUntrusted = false): Promise<Verified> {
-  const { results: verify, after: snapshot } = await runCommands(bench, 'verify')
+/** With no command to run, the files are still as the caller has just `seen` them. */
+export async function runVerify(bench: Workbench, isUntrusted = false, seen?: Snapshot): Promise<Verified> {
+  const { results: verify, after: snapshot } =
+    seen && bench.settings.slipway.verify.length === 0
+      ? { results: [], after: seen }
+      : await runCommands(bench, 'verify')
   const missing = verify.find(({ command, passed, output }) => !passed && isNotInstalled(command, output))
   if (missing) {
     const advice = `Install it, have slipway.setup install it, or correct slipway.verify in ${SETTINGS_FILE}.`

@@ -101,6 +101,7 @@ export async function furnishWorktree(bench: Workbench, copies: string[]): Promi
     else if (!existsSync(source)) notify(bench, `slipway.copy names ${path}, which is not in your checkout.`)
     else cpSync(source, join(worktree.path, path), { recursive: true, force: false })
   }
+  if (settings.slipway.setup.length === 0) return []
   const { results, wrote } = await runCommands(bench, 'setup')
   const failed = results.find(({ passed }) => !passed)
   if (!failed) return wrote

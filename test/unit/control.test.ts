@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { STAGES, STATES } from '../../contract/stages'
-import { nextStep } from '../../main/pipeline/next-step'
+import { nextStep, restsOnCode } from '../../main/pipeline/next-step'
 import { decideRepair, FEEDBACK_POLICY, reviewPolicy } from '../../main/pipeline/repair-loop'
 import { locateQuote } from '../../main/review/quotes'
 
@@ -64,6 +64,30 @@ test('whatever the files say, nothing is hydrated or pushed unless the last revi
   }
   fc.assert(fc.property(states, holds), { seed: 1, numRuns: 8000 })
   expect(shipped).toBeGreaterThan(20)
+})
+
+test('a decision that is said not to rest on the code never reads it', () => {
+  const state = fc.oneof({ weight: 3, arbitrary: fc.constant('done') }, fc.constantFrom(...STATES))
+  const states = fc.record({
+    progress: fc.record(Object.fromEntries(STAGES.map((stage) => [stage, state]))),
+    until: fc.constantFrom('review-pr', ...STAGES),
+    recordsOwed: fc.boolean(),
+    verdict: fc.constantFrom('pass', 'fail'),
+    feedback: fc.constantFrom(null, 'unresolved', 'repairing', 'reviewing', 'pushing', 'replying'),
+  })
+  const read = new Set()
+  const holds = ({ progress, until, verdict, ...more }) => {
+    const reviews = [{ verdict, code: 'x', findings: [], acceptance: [], verify: [] }]
+    const record = { gitSettings: {}, reviews, repairs: { review: [], feedback: [] }, repair: null, ...more }
+    const facts = { progress, until, record, hasPlan: true, code: 'x', repairLimit: 3 }
+    const get = (_, name) => {
+      if (['code', 'wantsDeep', 'isConflicted'].includes(name)) read.add(restsOnCode(facts))
+      return facts[name]
+    }
+    nextStep(new Proxy(facts, { get }))
+  }
+  fc.assert(fc.property(states, holds), { seed: 1, numRuns: 3000 })
+  expect([...read]).toEqual([true])
 })
 
 test.each([

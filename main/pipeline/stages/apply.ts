@@ -3,6 +3,7 @@ import { labelOf, type PlanItem, readPlan, shortLabelOf } from '../../changes/pl
 import { readStatus } from '../../changes/status'
 import { moveStage } from '../../changes/status-writer'
 import { MODES, type TreeChange, treeChanges } from '../../git/trees'
+import type { Snapshot } from '../../git/worktree'
 import { openMerge } from '../../pulls/troubles'
 import { qualityKnobs } from '../../settings/project-rules'
 import { hasReviewedPlan } from '../../workers/guarded'
@@ -18,6 +19,11 @@ import { checkLogs, isForChecksAlone, reworkBrief } from './rework'
 const MOST_SITTINGS = 20
 const TICK_POLL_MS = 300
 
+interface Sitting {
+  status: AuthorAnswer['status']
+  after?: Snapshot
+}
+
 const openTasks = ({ changeFolder }: ChangeRun): PlanItem[] =>
   readPlan(changeFolder)?.tasks.filter(({ done }) => !done) ?? []
 
@@ -26,26 +32,28 @@ export async function apply(run: ChangeRun): Promise<void> {
   requirePlanApproval(run)
   settleLane(run)
   const stopAnnouncing = announceTicks(run)
+  let sitting: Sitting
   try {
     const tooLong = `Apply is not done after ${MOST_SITTINGS} jobs. Look at the work, and continue if it is on course.`
-    while ((await workOnTasks(run)) === 'progress') limitRounds(run, 'sittings', MOST_SITTINGS - 1, tooLong)
+    while ((sitting = await workOnTasks(run)).status === 'progress')
+      limitRounds(run, 'sittings', MOST_SITTINGS - 1, tooLong)
   } finally {
     stopAnnouncing()
   }
   if (record.data.feedback) return record.set({ feedback: 'reviewing' })
   record.set({ hydrateOwed: true })
-  await noteImpact(run, 'apply')
+  await noteImpact(run, 'apply', sitting.after)
   moveStage(changeFolder, 'finish', 'apply')
 }
 
-async function workOnTasks(run: ChangeRun): Promise<AuthorAnswer['status']> {
+async function workOnTasks(run: ChangeRun): Promise<Sitting> {
   const { record, worktree } = run
   const orders = (await issuesOf(run))?.nextApplyOrders(run)
-  if (orders === null) return 'done'
+  if (orders === null) return { status: 'done' }
   const before = await worktree.snapshot('before apply')
   const { open = openTasks(run), held = [] } = orders ?? {}
   const left = (): PlanItem[] => openTasks(run).filter(({ id }) => !held.includes(id))
-  const { answer, conversation } = await runAuthorJob(run, {
+  const { answer, after, conversation } = await runAuthorJob(run, {
     name: 'apply',
     role: 'doing',
     doing: record.data.repair ? 'Repairing' : `Working on the tasks${open[0] ? `, from ${open[0].id}` : ''}`,
@@ -80,7 +88,7 @@ async function workOnTasks(run: ChangeRun): Promise<AuthorAnswer['status']> {
     },
   }).finally(orders?.takeBackTicks)
   record.set({ author: conversation })
-  return held.length > 0 ? 'progress' : answer.status
+  return { status: held.length > 0 ? 'progress' : answer.status, after }
 }
 
 const untickedProblem = (task: string): string => `The status is "done", but this task is not ticked: ${task}`

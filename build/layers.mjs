@@ -1,8 +1,8 @@
-// The order of the engine's parts, which ESLint holds: each may import only from those listed before it.
+// The order of the engine's parts and of the window's, which ESLint holds: each may import only from those listed before it.
 import { readdirSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, extname, join } from 'node:path'
 
-const LAYERS = [
+const ENGINE = [
   'system',
   'store',
   'web',
@@ -36,19 +36,58 @@ const LAYERS = [
   'api',
   'desktop',
   'cli',
-].map((layer) => join(import.meta.dirname, '../main', layer))
+]
+
+const WINDOW = [
+  'kit',
+  'engine',
+  'places',
+  'commands',
+  'trust',
+  'cards',
+  'findings',
+  'plan-review',
+  'deliver',
+  'rulesets',
+  'memory',
+  'ties',
+  'terminals',
+  'settings',
+  'insights',
+  'reports',
+  'preview',
+  'stages',
+  'issues',
+  'diff',
+  'rounds',
+  'reviews',
+  'begin',
+  'change',
+  'page',
+  'queue',
+  'archive',
+  'board',
+  'shell',
+]
 
 const entriesOf = (folder) => readdirSync(folder).map((name) => join(folder, name))
 
-/** A folder, less those of its files that have a place of their own. */
-const pathsOf = (layer) =>
-  LAYERS.some((other) => dirname(other) === layer) ? entriesOf(layer).filter((path) => !LAYERS.includes(path)) : [layer]
+function zonesIn(top, names) {
+  const root = join(import.meta.dirname, '..', top)
+  const layers = names.map((name) => join(root, name))
+  const unplaced = entriesOf(root).find((path) => !extname(path) && !layers.includes(path))
+  if (unplaced) throw new Error(`Give ${unplaced} its place in build/layers.mjs.`)
 
-const unplaced = entriesOf(dirname(LAYERS[0])).find((path) => !path.endsWith('.json') && !LAYERS.includes(path))
-if (unplaced) throw new Error(`Give ${unplaced} its place in build/layers.mjs.`)
+  // A folder, less those of its files that have a place of their own.
+  const pathsOf = (layer) =>
+    layers.some((other) => dirname(other) === layer)
+      ? entriesOf(layer).filter((path) => !layers.includes(path))
+      : [layer]
+  return layers.slice(0, -1).map((layer, place) => ({
+    target: pathsOf(layer),
+    from: layers.slice(place + 1).flatMap(pathsOf),
+    message: 'Imports point one way: see build/layers.mjs.',
+  }))
+}
 
-export const layerZones = LAYERS.slice(0, -1).map((layer, place) => ({
-  target: pathsOf(layer),
-  from: LAYERS.slice(place + 1).flatMap(pathsOf),
-  message: 'Imports point one way: see build/layers.mjs.',
-}))
+export const layerZones = [...zonesIn('main', ENGINE), ...zonesIn('renderer', WINDOW)]

@@ -2,14 +2,14 @@ import './archive.css'
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Card } from '../../contract/change'
 import { passes } from '../../contract/filter'
+import { ARCHIVE_FINISHED } from '../cards/archive-actions'
 import { ChangePanel } from '../change/ChangePanel'
 import { ChangeRows } from '../change/ChangeRows'
 import { select, useSelection } from '../change/use-selection'
 import { runCommand, useCommands } from '../commands/commands'
 import { useAnswer } from '../engine/hooks'
 import { Alert, Button, Empty } from '../kit/parts'
-import { place } from '../shell/place'
-import { ARCHIVE_FINISHED } from './actions'
+import { place } from '../places/place'
 
 // The engine reads every intake for a search, so it is asked once the typing has paused.
 const TYPING_PAUSE_MS = 150

@@ -5,7 +5,7 @@ import { useAction } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { say, showDialog } from '../kit/overlays'
 import { Alert, Button, Dialog } from '../kit/parts'
-import { go, place } from '../shell/place'
+import { go, place } from '../places/place'
 
 interface Props {
   title: string

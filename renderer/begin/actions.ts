@@ -1,8 +1,8 @@
 import type { Card } from '../../contract/change'
 import { isMicro } from '../../contract/micro'
 import { isSettled } from '../../contract/stages'
-import { archiveActions } from '../archive/actions'
-import type { Offers } from '../change/actions'
+import { archiveActions } from '../cards/archive-actions'
+import type { Offers } from '../cards/offers'
 import type { Command } from '../commands/commands'
 import { ask } from '../engine/transport'
 

@@ -3,7 +3,7 @@ import type { Card } from '../../contract/change'
 import { count, listSome } from '../../contract/words'
 import { ask } from '../engine/transport'
 import { say } from '../kit/overlays'
-import { go } from '../shell/place'
+import { go } from '../places/place'
 
 type Options = Omit<Input<'change.start'>, 'sentence'>
 

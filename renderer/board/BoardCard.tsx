@@ -1,11 +1,11 @@
 import { memo, type ReactNode } from 'react'
 import type { Card } from '../../contract/change'
 import { describeWatch } from '../../contract/watch-rules'
+import { figuresOf, spendingOf, standingOf } from '../cards/standing'
 import { menuAtPointer } from '../change/CardMenu'
-import { figuresOf, spendingOf, standingOf } from '../change/standing'
 import { issueLine } from '../issues/offers'
 import { age, joined } from '../kit/format'
-import { go } from '../shell/place'
+import { go } from '../places/place'
 import { TieLines } from '../ties/Ties'
 
 interface Props {

@@ -1,5 +1,4 @@
-import { createRef, lazy, type ReactNode, Suspense, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react'
-import { flushSync } from 'react-dom'
+import { lazy, type ReactNode, Suspense, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import type { Card } from '../../contract/change'
 import { repositoryIn } from '../../contract/issue-name'
 import { readList } from '../../contract/list'
@@ -16,10 +15,11 @@ import { Alert, Button } from '../kit/parts'
 import { DeepFirst } from '../page/DeepFirst'
 import { PlanFirst } from '../page/PlanFirst'
 import { ReviewFirst } from '../page/ReviewFirst'
+import { composerField, focusComposer } from '../places/composer'
+import { go } from '../places/place'
 import type { GoalTerms } from '../rounds/GoalFields'
-import { go } from '../shell/place'
-import { withTrust } from '../shell/Trust'
 import { nextWait, WaitChoice } from '../ties/WaitChoice'
+import { withTrust } from '../trust/Trust'
 import { ListOffer } from './ListOffer'
 
 const GoalFields = lazy(() => import('../rounds/GoalFields'))
@@ -43,13 +43,6 @@ type Target = Stage | 'draft' | PlanMode
 const isMode = (target: Target): target is PlanMode => PLAN_MODES.some((mode) => mode === target)
 
 const isIssueAddress = (text: string): boolean => repositoryIn(text) !== null && !/\s/.test(text.trim())
-
-const field = createRef<HTMLTextAreaElement>()
-
-export function focusComposer(): void {
-  flushSync(() => go({ screen: 'board' }))
-  field.current?.focus()
-}
 
 /** Whether a piece of work has made any progress. */
 function useIsWorking(work: string): boolean {
@@ -124,9 +117,9 @@ export function Composer({ cards, agent, isShown }: Props): ReactNode {
   ])
 
   useLayoutEffect(() => {
-    if (!field.current || !isShown) return
-    field.current.style.height = 'auto'
-    field.current.style.height = `${field.current.scrollHeight}px`
+    if (!composerField.current || !isShown) return
+    composerField.current.style.height = 'auto'
+    composerField.current.style.height = `${composerField.current.scrollHeight}px`
   }, [sentence, isShown])
 
   const course = terms
@@ -175,7 +168,7 @@ export function Composer({ cards, agent, isShown }: Props): ReactNode {
     <div className="stack composer-area">
       <div className="composer">
         <textarea
-          ref={field}
+          ref={composerField}
           aria-label="Describe a change"
           placeholder={terms ? 'Describe a goal…' : 'Describe a change…'}
           rows={1}

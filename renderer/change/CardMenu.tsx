@@ -1,7 +1,8 @@
 import { Fragment, type MouseEvent, type ReactNode } from 'react'
 import type { Card } from '../../contract/change'
+import type { ChangeAction } from '../cards/offers'
 import { attempt, showDialog } from '../kit/overlays'
-import { type ChangeAction, sectionsFor } from './actions'
+import { sectionsFor } from './actions'
 
 const MARGIN_PX = 8
 const STEPS: Record<string, (at: number) => number> = {

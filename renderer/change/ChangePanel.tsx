@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react'
 import type { Card } from '../../contract/change'
 import { useDetail } from '../engine/hooks'
+import { Section } from '../kit/Section'
 import { takeFocus } from '../kit/keys'
 import { Alert } from '../kit/parts'
-import { go, openPage } from '../shell/place'
+import { go, openPage } from '../places/place'
 import { Summary } from './Summary'
-import { Section, Work } from './Work'
+import { Work } from './Work'
 
 export function ChangePanel({ card }: { card: Card }): ReactNode {
   const { value: detail, error } = useDetail(card)

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import type { Card } from '../../contract/change'
-import { age, useNow } from '../kit/format'
-import { Some } from '../kit/Some'
-import { go, place } from '../shell/place'
-import { menuAtPointer } from './CardMenu'
 import { pullNumber } from '../../contract/words'
+import { Some } from '../kit/Some'
+import { age, useNow } from '../kit/format'
+import { go, place } from '../places/place'
+import { menuAtPointer } from './CardMenu'
 
 /** Changes that are over, a line each. */
 export function ChangeRows({

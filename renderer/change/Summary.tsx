@@ -2,12 +2,12 @@ import './change.css'
 import type { ReactNode } from 'react'
 import type { Card } from '../../contract/change'
 import { STAGES } from '../../contract/stages'
+import { describeWatch } from '../../contract/watch-rules'
+import { STAGE_NAMES, standingOf } from '../cards/standing'
 import { issueLine } from '../issues/offers'
 import { joined } from '../kit/format'
-import { describeWatch } from '../../contract/watch-rules'
 import { Ties } from '../ties/Ties'
 import { ActionBar } from './ActionBar'
-import { STAGE_NAMES, standingOf } from './standing'
 
 /** What a change is, where it stands, and what can be done about it. */
 export function Summary({ card, sentence }: { card: Card; sentence: string | null | undefined }): ReactNode {

@@ -3,12 +3,13 @@ import type { ChangeDetail, JobSummary } from '../../contract/change'
 import type { Review } from '../../contract/review'
 import { NO_VERIFY, placeOf } from '../../contract/review-words'
 import { count } from '../../contract/words'
-import { duration, headline, joined } from '../kit/format'
+import { spendingOf } from '../cards/standing'
 import { Inline } from '../kit/Inline'
+import { Section } from '../kit/Section'
+import { duration, headline, joined } from '../kit/format'
 import { Marked } from '../kit/parts'
 import { SetVerify } from '../settings/SetVerify'
 import { Transcript } from '../terminals/Transcript'
-import { spendingOf } from './standing'
 
 export const troubleWith = ({ state, outcome }: JobSummary): string | false =>
   state === 'no-result' ? 'failed with no result' : state === 'done' ? outcome !== 'accepted' && outcome : state
@@ -116,24 +117,5 @@ function ReviewSection({ review, number, isRecent }: { review: Review; number: n
         </Marked>
       ))}
     </Section>
-  )
-}
-
-interface SectionProps {
-  title: string
-  aside?: string
-  isOpen?: boolean
-  children: ReactNode
-}
-
-export function Section({ title, aside, isOpen = true, children }: SectionProps): ReactNode {
-  return (
-    <details className="section" open={isOpen}>
-      <summary className="spread soft">
-        <h2 className="label">{title}</h2>
-        <span className="mono">{aside}</span>
-      </summary>
-      {children}
-    </details>
   )
 }

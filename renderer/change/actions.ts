@@ -1,32 +1,19 @@
 // Everything that can be done to one change. Its panel, its page, its card's menu and the palette all offer this list.
 import { matterOf } from '../../contract/attention'
-import type { Card, Decision } from '../../contract/change'
-import type { Lane } from '../../contract/stages'
-import { archiveActions } from '../archive/actions'
+import type { Card } from '../../contract/change'
 import { clarifyActions, namingActions } from '../begin/actions'
-import type { Command } from '../commands/commands'
+import { archiveActions } from '../cards/archive-actions'
+import { type ChangeAction, type Offers, resume } from '../cards/offers'
 import { diffActions } from '../diff/offers'
 import { ask } from '../engine/transport'
 import { implementActions, issueActions } from '../issues/offers'
-import { depthActions, handActions, holdActions } from '../page/actions'
+import { go, openPage, place } from '../places/place'
 import { previewActions } from '../preview/actions'
-import { asideActions, pullActions, shippedActions } from '../queue/pull-actions'
 import { roundsActions } from '../rounds/offers'
-import { go, openPage, place } from '../shell/place'
-import { withTrust } from '../shell/Trust'
 import { stageActions } from '../stages/actions'
 import { waitActions } from '../ties/actions'
-
-export interface ChangeAction extends Command {
-  /** Unless it says so, an action is in the menu and has no button of its own. */
-  button?: 'primary' | 'plain'
-}
-
-/** What a feature offers for a change. False stands for an action that does not apply to it. */
-export type Offers = (card: Card) => (ChangeAction | false)[]
-
-export const resume = ({ name }: Card, decision?: Decision, lane?: Lane): Promise<unknown> =>
-  withTrust(() => ask('change.continue', { change: name, until: 'target', decision, lane }))
+import { depthActions, handActions, holdActions } from './hand-actions'
+import { asideActions, pullActions, shippedActions } from './pull-actions'
 
 const pipelineActions: Offers = (card) => {
   const { name: change, activity, archived, finished } = card

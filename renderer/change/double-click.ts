@@ -1,5 +1,5 @@
 import type { MouseEvent } from 'react'
-import { openPage } from '../shell/place'
+import { openPage } from '../places/place'
 
 let firstPressed: string | undefined
 

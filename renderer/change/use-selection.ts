@@ -1,7 +1,7 @@
 import { useEffect } from 'react'
 import type { Card } from '../../contract/change'
 import type { Command } from '../commands/commands'
-import { go, place } from '../shell/place'
+import { go, place } from '../places/place'
 
 export const select = (card: Card | undefined): void => card && go({ change: card.name })
 

@@ -8,7 +8,7 @@ import { useAnswer } from '../engine/hooks'
 import { showDialog } from '../kit/overlays'
 import { Button } from '../kit/parts'
 import { isWebAddress } from '../kit/web'
-import { openPage } from '../shell/place'
+import { openPage } from '../places/place'
 import { PostDialog, ReworkDialog } from './dialogs'
 
 /** Sends a review's confirmed findings on, and shows where earlier ones went. */

@@ -8,8 +8,8 @@ import { ask } from '../engine/transport'
 import { Tick } from '../kit/fields'
 import { say } from '../kit/overlays'
 import { Alert, Button, Dialog } from '../kit/parts'
-import { openPage } from '../shell/place'
-import { withTrust } from '../shell/Trust'
+import { openPage } from '../places/place'
+import { withTrust } from '../trust/Trust'
 
 interface Props {
   review: string

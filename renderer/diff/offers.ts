@@ -1,7 +1,7 @@
 import type { Card } from '../../contract/change'
-import type { Offers } from '../change/actions'
+import type { Offers } from '../cards/offers'
 import { createStore } from '../kit/store'
-import { openPage } from '../shell/place'
+import { openPage } from '../places/place'
 
 export const hasDiff = ({ worktree, branch }: Card): boolean => worktree !== null || branch !== null
 

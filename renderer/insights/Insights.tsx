@@ -4,7 +4,7 @@ import { MEASURES, NO_INSIGHTS, totalsOf, unreadableNote } from '../../contract/
 import type { Insights as Found, InsightsFilter } from '../../contract/insights'
 import { useAnswer } from '../engine/hooks'
 import { Alert, Button, Empty } from '../kit/parts'
-import { showReviewsView } from '../reviews/spot'
+import { showReviewsView } from '../places/review-spot'
 import { FigureTables } from './FigureTables'
 import { MeasurePanel } from './MeasurePanel'
 import { RuleYields } from './RuleYields'

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react'
 import type { IssueRecord } from '../../contract/issue-record'
 import { planPassWords, sourceOf } from '../../contract/plan-view-words'
 import type { PlanView } from '../../contract/plans'
-import { Section } from '../change/Work'
 import { Inline } from '../kit/Inline'
-import { Marked } from '../kit/parts'
+import { Section } from '../kit/Section'
 import { Some } from '../kit/Some'
+import { Marked } from '../kit/parts'
 import { isWebAddress } from '../kit/web'
 
 /** The review records on an issue: the two that count, and what only looks like one. */

@@ -7,8 +7,8 @@ import { ask } from '../engine/transport'
 import { Segments, TextField } from '../kit/fields'
 import { say, showDialog } from '../kit/overlays'
 import { Alert, Button, Dialog } from '../kit/parts'
-import { go, place } from '../shell/place'
-import { withTrust } from '../shell/Trust'
+import { go, place } from '../places/place'
+import { withTrust } from '../trust/Trust'
 
 const MODE_NAMES: [PlanMode, string][] = [
   ['plan-and-implement', 'Plan and implement'],

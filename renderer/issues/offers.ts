@@ -2,11 +2,11 @@
 import type { Card } from '../../contract/change'
 import type { TrackedIssue } from '../../contract/plan-issue'
 import { isSettled } from '../../contract/stages'
-import type { Offers } from '../change/actions'
+import type { Offers } from '../cards/offers'
 import { ask } from '../engine/transport'
 import { joined } from '../kit/format'
 import { isWebAddress } from '../kit/web'
-import { withTrust } from '../shell/Trust'
+import { withTrust } from '../trust/Trust'
 
 const isIdle = ({ archived, activity, running }: Card): boolean => !archived && !activity && !running
 

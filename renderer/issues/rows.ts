@@ -5,8 +5,8 @@ import type { IssueRow } from '../../contract/plans'
 import { listSome } from '../../contract/words'
 import { ask } from '../engine/transport'
 import { say } from '../kit/overlays'
-import { go } from '../shell/place'
-import { withTrust } from '../shell/Trust'
+import { go } from '../places/place'
+import { withTrust } from '../trust/Trust'
 
 export type StartChoices = Omit<Input<'issue.start'>, 'issue' | 'mode'>
 

@@ -1,5 +1,5 @@
 import { createStore } from '../kit/store'
-import { go } from '../shell/place'
+import { go } from '../places/place'
 
 /** What the Memory screen shows. It outlives a look elsewhere. */
 export interface Spot {

@@ -5,22 +5,23 @@ import { isIntakeConfirmation } from '../../contract/intake-confirmation'
 import { isPlanApproval } from '../../contract/plan-approval'
 import { planStopOf } from '../../contract/plan-review-words'
 import { Summary } from '../change/Summary'
+import { actionsFor } from '../change/actions'
 import { useCommands } from '../commands/commands'
 import { DiffTab } from '../diff/DiffTab'
 import { hasDiff } from '../diff/offers'
 import { useDetail } from '../engine/hooks'
 import { Button, Empty } from '../kit/parts'
+import { go } from '../places/place'
 import { PlanReviews } from '../plan-review/PlanReviews'
-import { canPreview } from '../preview/actions'
 import { Preview } from '../preview/Preview'
-import { PullTab } from '../queue/PullFacts'
+import { canPreview } from '../preview/actions'
 import { isInRounds } from '../rounds/offers'
-import { go } from '../shell/place'
 import { Acceptance } from './Acceptance'
 import { Cycles } from './Cycles'
 import { DocumentView } from './DocumentView'
 import { Memory } from './Memory'
 import { Overview } from './Overview'
+import { PullTab } from './PullFacts'
 import { Sheet } from './Sheet'
 import { Timeline } from './Timeline'
 
@@ -60,7 +61,7 @@ const TABS: [Tab, ...Tab[]] = [
     isOffered: isInRounds,
     Body: ({ detail }) => (
       <Suspense>
-        <RoundsTab detail={detail} />
+        <RoundsTab detail={detail} usual={actionsFor(detail.card).find(({ button }) => button === 'primary')} />
       </Suspense>
     ),
   },

@@ -1,19 +1,14 @@
 import type { ReactNode } from 'react'
 import type { ChangeDetail } from '../../contract/change'
-import { type Fate, FATE_NAMES, fateOf } from '../../contract/cycles'
 import type { Review } from '../../contract/review'
 import { depthOf } from '../../contract/review-words'
 import { Deletions } from '../findings/Deletions'
-import { Evidence, explain } from '../findings/Findings'
-import { coverageOf, groupName, itemsOf, type ReviewItem } from '../findings/items'
+import { ItemRow } from '../findings/ItemRow'
 import { PlanChecks } from '../findings/PlanChecks'
-import { Inline } from '../kit/Inline'
-import { Markdown } from '../kit/Markdown'
+import { coverageOf, itemsOf } from '../findings/items'
 import { Button, Empty } from '../kit/parts'
-import { showReview } from '../reviews/spot'
+import { showReview } from '../places/review-spot'
 import { SetVerify } from '../settings/SetVerify'
-
-const TONES: Record<Fate, string> = { open: 'soft', survived: 'warn', fixed: 'good', dropped: 'soft' }
 
 export function Cycles({ detail: { reviews, card } }: { detail: ChangeDetail }): ReactNode {
   if (reviews.length === 0) {
@@ -75,47 +70,4 @@ function Cycle({ number, review, next }: CycleProps): ReactNode {
       {!next && <Deletions review={review} />}
     </section>
   )
-}
-
-/** A review that is none of the change's cycles has no number, and its items no fate. */
-export function ItemRow({
-  item,
-  number,
-  review,
-  next,
-}: Partial<CycleProps> & { item: ReviewItem; review: Review }): ReactNode {
-  const fate = number !== undefined && fateOfItem(item, review, next)
-  const explanation = explain(item)
-  return (
-    <li>
-      <details open={!next && item.group === 'must-fix'}>
-        <summary>
-          <span className={`label ${item.group}`}>{groupName(item.group)}</span>
-          <span>
-            <Inline>{item.title}</Inline> <code className="soft">{item.place}</code>
-          </span>
-          {fate && (
-            <span className={TONES[fate]} title={next && `By review ${number + 1}`}>
-              {FATE_NAMES[fate]}
-            </span>
-          )}
-        </summary>
-        <div className="stack">
-          {explanation && <Markdown>{explanation}</Markdown>}
-          <Evidence item={item} review={review} next={next} />
-        </div>
-      </details>
-    </li>
-  )
-}
-
-function fateOfItem(item: ReviewItem, review: Review, next: Review | undefined): Fate | null {
-  if ('finding' in item) return fateOf(item.finding, review, next)
-  if ('discarded' in item) return null
-  if (!next) return 'open'
-  const holds =
-    'verify' in item
-      ? next.verify.find(({ command }) => command === item.verify.command)?.passed
-      : next.acceptance.find(({ id, text }) => id === item.acceptance.id && text === item.acceptance.text)?.met
-  return holds === undefined ? 'dropped' : holds ? 'fixed' : 'survived'
 }

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react'
 import type { Card } from '../../contract/change'
 import { spendingWords } from '../../contract/progress-words'
-import { Section } from '../change/Work'
+import { setDeep } from '../change/hand-actions'
 import { useAnswer } from '../engine/hooks'
+import { Section } from '../kit/Section'
 import { attempt } from '../kit/overlays'
 import { Button } from '../kit/parts'
-import { showReview } from '../reviews/spot'
+import { showReview } from '../places/review-spot'
 import { StageList } from '../reviews/StageList'
-import { setDeep } from './actions'
 
 /** Why a change's review is deep, and how far that has come. Nothing, for a standard one. */
 export function DeepReview({ card }: { card: Card }): ReactNode {

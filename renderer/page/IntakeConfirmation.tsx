@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Card } from '../../contract/change'
 import { INTAKE_CONFIRMATION } from '../../contract/intake-confirmation'
-import { useContinue } from '../change/use-continue'
+import { useContinue } from '../cards/use-continue'
 import { YesOrSendBack } from './YesOrSendBack'
 
 /** Stands above the reconstructed intake of adopted work. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Card } from '../../contract/change'
-import { resume } from '../change/actions'
+import { resume } from '../cards/offers'
 import { useAction } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { YesOrSendBack } from './YesOrSendBack'

@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from 'react'
 import type { ChangeDetail, JobSummary } from '../../contract/change'
 import { clockTime, count } from '../../contract/words'
-import { spendingOf } from '../change/standing'
+import { spendingOf } from '../cards/standing'
 import { troubleWith } from '../change/Work'
+import { redo, undoTo } from '../change/hand-actions'
 import { useCommands } from '../commands/commands'
 import { duration, joined } from '../kit/format'
 import { attempt } from '../kit/overlays'
 import { Button, Empty } from '../kit/parts'
 import { Transcript } from '../terminals/Transcript'
-import { redo, undoTo } from './actions'
 
 export const secondsOf = (jobs: JobSummary[]): number => jobs.reduce((sum, { seconds }) => sum + seconds, 0)
 

@@ -8,9 +8,9 @@ import { useCommands } from '../commands/commands'
 import { useAction, useAnswer } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { Alert, Button, Empty, WebLink } from '../kit/parts'
-import { go } from '../shell/place'
-import { withTrust } from '../shell/Trust'
+import { go } from '../places/place'
 import { WorkerPane } from '../terminals/WorkerPane'
+import { withTrust } from '../trust/Trust'
 
 const LOOK_MS = { starting: 300, ready: 3000 }
 // The page keeps its own origin, which is never Slipway's. It may not open windows, download, or lead this one away.

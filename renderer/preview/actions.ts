@@ -1,6 +1,6 @@
 import type { Card } from '../../contract/change'
-import type { Offers } from '../change/actions'
-import { openPage } from '../shell/place'
+import type { Offers } from '../cards/offers'
+import { openPage } from '../places/place'
 
 export const canPreview = ({ archived, worktree }: Card): boolean => !archived && worktree !== null
 

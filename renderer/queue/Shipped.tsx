@@ -2,11 +2,11 @@ import type { ReactNode } from 'react'
 import { shippedStepOf } from '../../contract/attention'
 import type { Card } from '../../contract/change'
 import { actionsFor } from '../change/actions'
+import { KeyedButtons } from '../commands/KeyedButtons'
 import type { Command } from '../commands/commands'
 import { confirm } from '../kit/overlays'
 import { isWebAddress } from '../kit/web'
-import { KeyedButtons } from './KeyedButtons'
-import { PullFacts } from './PullFacts'
+import { PullFacts } from '../page/PullFacts'
 
 /** Which of a change's actions the queue offers, in order, with their keys. */
 const KEYS: Record<string, string> = {

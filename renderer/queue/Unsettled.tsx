@@ -1,11 +1,11 @@
 import { type ReactNode, useRef, useState } from 'react'
 import type { Need } from '../../contract/need'
-import type { Controls } from '../change/use-continue'
+import type { Controls } from '../cards/use-continue'
+import { KeyedButtons } from '../commands/KeyedButtons'
 import { Excerpt } from '../findings/Findings'
 import { Inline } from '../kit/Inline'
 import { ignoreHeld } from '../kit/keys'
-import { showReview } from '../reviews/spot'
-import { KeyedButtons } from './KeyedButtons'
+import { showReview } from '../places/review-spot'
 
 interface Props {
   need: Extract<Need, { kind: 'unsettled' }>

@@ -5,8 +5,8 @@ import { ask } from '../engine/transport'
 import { Tick } from '../kit/fields'
 import { showDialog } from '../kit/overlays'
 import { Alert, Button, Dialog } from '../kit/parts'
-import { go } from '../shell/place'
-import { withTrust } from '../shell/Trust'
+import { go } from '../places/place'
+import { withTrust } from '../trust/Trust'
 
 function AdoptDialog({ suggested, close }: { suggested: string; close: () => void }): ReactNode {
   const [source, setSource] = useState(suggested)

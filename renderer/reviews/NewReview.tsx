@@ -6,15 +6,15 @@ import { useAction, useAnswer } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { Segments, Tick } from '../kit/fields'
 import { Alert, Button, Empty } from '../kit/parts'
-import { withTrust } from '../shell/Trust'
+import { showReview } from '../places/review-spot'
+import { withTrust } from '../trust/Trust'
 import { showAdopt } from './AdoptDialog'
 import { LinkFields } from './LinkFields'
 import { PreflightSheet } from './PreflightSheet'
-import { edit, reviewForm, sourceOf, subjectKey, termsOf } from './review-form'
 import { ReviewerFields } from './ReviewerFields'
 import { RulesetFields } from './RulesetFields'
 import { BranchFields, PullField } from './SourceFields'
-import { showReview } from './spot'
+import { edit, reviewForm, sourceOf, subjectKey, termsOf } from './review-form'
 
 const ABOUT = {
   standard: {

@@ -6,13 +6,13 @@ import { pairOf, shortReview } from '../../contract/ruling-words'
 import { useCommands } from '../commands/commands'
 import { useAnswer } from '../engine/hooks'
 import { ask, engine } from '../engine/transport'
+import { type ReviewsView, showReviewsView, spot } from '../places/review-spot'
 import { stopAction, WorkerPane } from '../terminals/WorkerPane'
 import { showAdopt } from './AdoptDialog'
 import { History } from './History'
 import { NewReview } from './NewReview'
 import { OpenReview } from './OpenReview'
 import { EMPTY_FORM, reviewForm } from './review-form'
-import { type ReviewsView, showReviewsView, spot } from './spot'
 import { useKeepStanding } from './use-news'
 
 interface View {
@@ -30,7 +30,7 @@ const VIEWS: View[] = [
     label: 'Insights',
     Screen: lazy(async () => ({ default: (await import('../insights/Insights')).Insights })),
   },
-  { view: 'evaluation', label: 'Evaluation', Screen: lazy(() => import('../eval/Evaluation')) },
+  { view: 'evaluation', label: 'Evaluation', Screen: lazy(() => import('./eval/Evaluation')) },
 ]
 
 export function Reviews({ isShown }: { isShown: boolean }): ReactNode {

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { useAnswer } from '../engine/hooks'
 import { Tick } from '../kit/fields'
+import { showReviewsView } from '../places/review-spot'
 import { edit, type ReviewForm } from './review-form'
-import { showReviewsView } from './spot'
 
 /** Until the person chooses, a deep review has those that are in use, and a standard one has none. */
 export function RulesetFields({ form }: { form: ReviewForm }): ReactNode {

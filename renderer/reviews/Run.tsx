@@ -3,10 +3,10 @@ import type { ReviewBudget, ReviewProgress } from '../../contract/deep-review'
 import { useCommands } from '../commands/commands'
 import { useAction } from '../engine/hooks'
 import { Alert, Button } from '../kit/parts'
-import { withTrust } from '../shell/Trust'
+import { withTrust } from '../trust/Trust'
 import { BudgetFields } from './BudgetFields'
-import { budgetOf, type TypedBudget } from './review-form'
 import { StageList } from './StageList'
+import { budgetOf, type TypedBudget } from './review-form'
 
 // In the words of the history, where "failed" is a verdict.
 const STATES: Record<ReviewProgress['state'], { text: string; tone: string }> = {

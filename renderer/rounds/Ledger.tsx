@@ -3,14 +3,14 @@ import type { ChangeDetail } from '../../contract/change'
 import type { LedgerRow, RoundsView } from '../../contract/rounds'
 import { total } from '../../contract/total'
 import { clockTime, count } from '../../contract/words'
-import { spendingOf } from '../change/standing'
-import { useDraft } from '../kit/drafts'
-import { duration, joined } from '../kit/format'
+import { spendingOf } from '../cards/standing'
 import { Inline } from '../kit/Inline'
 import { Some } from '../kit/Some'
-import { ROLE_NAMES, stretchesOf, verdictOfRound } from './model'
+import { useDraft } from '../kit/drafts'
+import { duration, joined } from '../kit/format'
 import { Part } from './Part'
 import { RoundDetail } from './RoundDetail'
+import { ROLE_NAMES, stretchesOf, verdictOfRound } from './model'
 
 const figuresOf = (rounds: LedgerRow[]): string =>
   joined(

@@ -3,20 +3,18 @@ import { matterOf } from '../../contract/attention'
 import type { Card } from '../../contract/change'
 import type { RoundsView } from '../../contract/rounds'
 import { roundsStopOf } from '../../contract/rounds-words'
-import { actionsFor } from '../change/actions'
-import { standingOf } from '../change/standing'
-import { useCommands } from '../commands/commands'
+import { standingOf } from '../cards/standing'
+import { KeyedButtons } from '../commands/KeyedButtons'
+import { type Command, useCommands } from '../commands/commands'
 import { Inline } from '../kit/Inline'
-import { KeyedButtons } from '../queue/KeyedButtons'
-import { withoutCommand } from './offers'
 import { Part } from './Part'
 import StopChoices from './StopChoices'
+import { withoutCommand } from './offers'
 
-export function Next({ card, view }: { card: Card; view: RoundsView }): ReactNode {
+export function Next({ card, view, usual }: { card: Card; view: RoundsView; usual?: Command }): ReactNode {
   const stop = card.running || card.archived || card.error ? undefined : roundsStopOf(card.need)
   const type = (): void => document.querySelector<HTMLElement>('.next :is(textarea, input)')?.focus()
   useCommands('Rounds', stop ? [{ id: 'rounds.type', label: 'Type an answer or a budget', key: 't', run: type }] : [])
-  const usual = actionsFor(card).find(({ button }) => button === 'primary')
   // The report has the cause of a stop. An answer needs the question too, and a budget what it would buy.
   const particulars = stop && stop.reason !== 'budget' && withoutCommand(card.need?.message ?? '').replace(/^.*\n?/, '')
   const isPastRounds = view.isMet || card.archived || (!stop && matterOf(card) !== null)

@@ -2,7 +2,7 @@
 import './rounds.css'
 import type { ReactNode } from 'react'
 import type { ChangeDetail } from '../../contract/change'
-import { useCommands } from '../commands/commands'
+import { type Command, useCommands } from '../commands/commands'
 import { useAnswer } from '../engine/hooks'
 import { Alert, Empty } from '../kit/parts'
 import { Decided, Nits } from './Decided'
@@ -20,7 +20,8 @@ function moveFocus(step: number): void {
   else if (step < 0) document.querySelector('.rounds')?.scrollTo({ top: 0 })
 }
 
-export default function RoundsTab({ detail }: { detail: ChangeDetail }): ReactNode {
+/** `usual` is the change's primary action, which applies once the rounds are over. */
+export default function RoundsTab({ detail, usual }: { detail: ChangeDetail; usual?: Command }): ReactNode {
   const { card } = detail
   // The engine announces the card whenever its goal changes, whoever changed it.
   const { value: view, error, reload } = useAnswer('rounds.get', { change: card.name }, card)
@@ -40,7 +41,7 @@ export default function RoundsTab({ detail }: { detail: ChangeDetail }): ReactNo
         <>
           <div className="morning">
             <Report view={view} />
-            <Next card={card} view={view} />
+            <Next card={card} view={view} usual={usual} />
           </div>
           <Slices card={card} view={view} reload={reload} />
           <Decided card={card} view={view} />

@@ -1,12 +1,12 @@
 import './settings.css'
 import { type FormEvent, type ReactNode, useState } from 'react'
-import type { Proposal, Saved, Suggestion } from '../../contract/settings'
 import { editsFor } from '../../contract/setting-values'
+import type { Proposal, Saved, Suggestion } from '../../contract/settings'
 import { useAction, useAnswer } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { attempt } from '../kit/overlays'
 import { Alert, Button } from '../kit/parts'
-import { TrustTerms } from '../shell/Trust'
+import { TrustTerms } from '../trust/Trust'
 
 const TITLE = 'Set up this repository'
 

@@ -7,7 +7,7 @@ import { useAction } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { attempt, say, showDialog } from '../kit/overlays'
 import { Alert, Button, Dialog } from '../kit/parts'
-import { withTrust } from '../shell/Trust'
+import { withTrust } from '../trust/Trust'
 
 const noteOn = ({ action, drafted }: ProposedFile, isEdited: boolean): string =>
   action === 'keep' ? 'kept' : isEdited ? 'edited' : action === 'append' ? 'add lines' : drafted ? 'drafted' : 'new'

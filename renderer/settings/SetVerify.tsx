@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Review } from '../../contract/review'
-import { go } from '../shell/place'
+import { go } from '../places/place'
 
 /** Follows the sentence that says that a review ran no tests. */
 export function SetVerify({ review }: { review: Pick<Review, 'verify'> }): ReactNode {

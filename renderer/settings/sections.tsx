@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react'
 import { STAGES } from '../../contract/stages'
-import { STAGE_NAMES } from '../change/standing'
+import { STAGE_NAMES } from '../cards/standing'
 import { Button } from '../kit/parts'
 import { type Choices, Field } from './Field'
-import { draftedValue, type Form, settingIn, useForm } from './form'
 import { Tiers } from './Tiers'
+import { draftedValue, type Form, settingIn, useForm } from './form'
 
 const ROLE_NAMES: Record<string, [string, string]> = {
   default: ['Intake', 'Turns a sentence into requirements.'],

@@ -3,10 +3,10 @@ import type { Card } from '../../contract/change'
 import { Archive } from '../archive/Archive'
 import { Empty } from '../kit/parts'
 import { ChangePage } from '../page/ChangePage'
+import { place } from '../places/place'
 import { Queue } from '../queue/Queue'
 import { Reviews } from '../reviews/Reviews'
 import { Settings } from '../settings/Settings'
-import { place } from './place'
 
 // It brings the Markdown parser with it.
 const MemoryScreen = lazy(async () => ({ default: (await import('../memory/MemoryScreen')).MemoryScreen }))

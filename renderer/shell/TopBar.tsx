@@ -7,9 +7,9 @@ import { MODIFIER } from '../kit/keys'
 import { attempt, showDialog } from '../kit/overlays'
 import { Dialog } from '../kit/parts'
 import { chooseTheme, useTheme } from '../kit/theme'
+import { go, place } from '../places/place'
 import { reviewStanding } from '../reviews/standing'
 import { OpenRepository } from './OpenRepository'
-import { go, place } from './place'
 
 const SCREENS: [Place['screen'], string][] = [
   ['board', 'Board'],

@@ -6,7 +6,7 @@ import { useAction, useAnswer } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { dollars, joined } from '../kit/format'
 import { Alert, Button, Dialog } from '../kit/parts'
-import { withTrust } from '../shell/Trust'
+import { withTrust } from '../trust/Trust'
 import { TerminalFrame } from './TerminalFrame'
 
 interface Props {

@@ -1,12 +1,12 @@
 import type { Terminal } from '@xterm/xterm'
 import { type ReactNode, useCallback } from 'react'
 import type { Card } from '../../contract/change'
-import { standingOf } from '../change/standing'
+import { standingOf } from '../cards/standing'
 import { useAction } from '../engine/hooks'
 import { ask } from '../engine/transport'
-import { withTrust } from '../shell/Trust'
-import { joinWork } from './live'
+import { withTrust } from '../trust/Trust'
 import { TerminalFrame } from './TerminalFrame'
+import { joinWork } from './live'
 
 export interface PaneAction {
   label: string

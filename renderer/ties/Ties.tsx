@@ -2,7 +2,7 @@ import './ties.css'
 import type { ReactNode } from 'react'
 import type { Card } from '../../contract/change'
 import { idOf, listSome } from '../../contract/words'
-import { go } from '../shell/place'
+import { go } from '../places/place'
 
 const MOST_ON_CARD = 2
 const MOST_FILES = 8

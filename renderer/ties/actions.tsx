@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from 'react'
 import type { Card } from '../../contract/change'
 import type { Wait } from '../../contract/ties'
-import { focusComposer } from '../board/Composer'
-import type { Offers } from '../change/actions'
+import type { Offers } from '../cards/offers'
 import type { Command } from '../commands/commands'
 import { useAction, useCards } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { showDialog } from '../kit/overlays'
 import { Alert, Button, Dialog } from '../kit/parts'
-import { withTrust } from '../shell/Trust'
+import { focusComposer } from '../places/composer'
+import { withTrust } from '../trust/Trust'
 import { nextWait, WaitChoice } from './WaitChoice'
 
 async function startWhen(change: string, wait: Wait | null): Promise<void> {

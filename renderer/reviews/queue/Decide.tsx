@@ -4,12 +4,12 @@ import type { KeptFinding, RuledReview } from '../../../contract/kept-review'
 import { LIMITS } from '../../../contract/limits'
 import { commentOf, rememberedWords, ruled } from '../../../contract/ruling-words'
 import type { Act } from '../../../contract/rulings'
+import { KeyedButtons } from '../../commands/KeyedButtons'
 import type { Command } from '../../commands/commands'
 import { useLastingDraft } from '../../kit/drafts'
 import { ignoreHeld, MODIFIER } from '../../kit/keys'
 import { attempt } from '../../kit/overlays'
 import { Button } from '../../kit/parts'
-import { KeyedButtons } from '../../queue/KeyedButtons'
 import { Part, Prose } from './FindingDetail'
 
 interface Props {

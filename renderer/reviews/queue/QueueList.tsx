@@ -11,9 +11,9 @@ import {
   VERDICT_NAMES,
 } from '../../../contract/ruling-words'
 import { count } from '../../../contract/words'
-import { headline, joined } from '../../kit/format'
 import { Inline } from '../../kit/Inline'
-import { showReviewsView } from '../spot'
+import { headline, joined } from '../../kit/format'
+import { showReviewsView } from '../../places/review-spot'
 
 interface Props {
   review: RuledReview

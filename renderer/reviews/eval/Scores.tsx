@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
-import type { Score } from '../../contract/eval'
-import { EXTRA_WORDS, KEY_NOTE, OUTCOME_WORDS, precisionOf, recallOf, scoreRows } from '../../contract/eval-words'
-import { reviewerInWords } from '../../contract/preflight-words'
-import { Facts } from '../kit/Facts'
-import { joined } from '../kit/format'
-import { Marked } from '../kit/parts'
+import type { Score } from '../../../contract/eval'
+import { EXTRA_WORDS, KEY_NOTE, OUTCOME_WORDS, precisionOf, recallOf, scoreRows } from '../../../contract/eval-words'
+import { reviewerInWords } from '../../../contract/preflight-words'
+import { Facts } from '../../kit/Facts'
+import { joined } from '../../kit/format'
+import { Marked } from '../../kit/parts'
 
 export function Scores({ scores }: { scores: Score[] }): ReactNode {
   return (

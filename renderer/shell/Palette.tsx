@@ -1,13 +1,13 @@
-import './commands.css'
+import '../commands/commands.css'
 import { type ReactNode, useState } from 'react'
 import type { Card } from '../../contract/change'
 import { matches } from '../../contract/words'
-import { standingOf } from '../change/standing'
+import { standingOf } from '../cards/standing'
+import { type Command, currentCommands } from '../commands/commands'
 import { keyName } from '../kit/keys'
 import { attempt, showDialog } from '../kit/overlays'
 import { Dialog } from '../kit/parts'
-import { openPage } from '../shell/place'
-import { type Command, currentCommands } from './commands'
+import { openPage } from '../places/place'
 
 const MOST_ROWS = 40
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 }

@@ -1,7 +1,7 @@
 import type { Card, Decision } from '../../contract/change'
 import type { Lane } from '../../contract/stages'
 import { type Action, useAction } from '../engine/hooks'
-import { resume } from './actions'
+import { resume } from './offers'
 
 export interface Controls extends Action {
   resume: (decision?: Decision, onStarted?: () => unknown, lane?: Lane) => void

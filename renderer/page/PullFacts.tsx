@@ -1,4 +1,4 @@
-import './queue.css'
+import '../queue/queue.css'
 import type { ReactNode } from 'react'
 import { shippedStepOf } from '../../contract/attention'
 import type { Card, ChangeDetail } from '../../contract/change'
@@ -6,11 +6,11 @@ import type { PullCheck, PullReview, PullStanding } from '../../contract/pull'
 import { describeMergeability, shortCommit } from '../../contract/pull-rules'
 import type { Watching } from '../../contract/watch'
 import { clockTime } from '../../contract/words'
+import { pullActions } from '../change/pull-actions'
 import { Markdown } from '../kit/Markdown'
 import { attempt } from '../kit/overlays'
 import { Alert, Button } from '../kit/parts'
 import { isWebAddress } from '../kit/web'
-import { pullActions } from './pull-actions'
 
 type Mark = [sign: string, tone: string, words: string]
 

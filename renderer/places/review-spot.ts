@@ -1,5 +1,5 @@
 import { createStore } from '../kit/store'
-import { go } from '../shell/place'
+import { go } from './place'
 
 export type ReviewsView = 'new' | 'review' | 'rulesets' | 'insights' | 'evaluation'
 

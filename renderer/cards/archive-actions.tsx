@@ -4,12 +4,12 @@ import { isSweepable, mayAbandon, mayArchive } from '../../contract/archive-rule
 import type { Card } from '../../contract/change'
 import { toFailure } from '../../contract/errors'
 import { count } from '../../contract/words'
-import type { Offers } from '../change/actions'
 import { useCommands } from '../commands/commands'
 import { ask } from '../engine/transport'
 import { confirm, say } from '../kit/overlays'
-import { go, place } from '../shell/place'
+import { go, place } from '../places/place'
 import { offerBacklog } from './backlog'
+import type { Offers } from './offers'
 
 const WAYS = {
   archive: { call: 'change.archive', verb: 'Archive', done: 'Archived' },

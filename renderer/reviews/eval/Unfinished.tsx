@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react'
-import type { UnfinishedEval } from '../../contract/eval'
-import { reviewerInWords } from '../../contract/preflight-words'
-import { spendingWords } from '../../contract/progress-words'
-import { useAction } from '../engine/hooks'
-import { ask } from '../engine/transport'
-import { Button } from '../kit/parts'
-import { Run } from '../reviews/Run'
+import type { UnfinishedEval } from '../../../contract/eval'
+import { reviewerInWords } from '../../../contract/preflight-words'
+import { spendingWords } from '../../../contract/progress-words'
+import { useAction } from '../../engine/hooks'
+import { ask } from '../../engine/transport'
+import { Button } from '../../kit/parts'
+import { Run } from '../Run'
 
 type Props = UnfinishedEval & { reload: () => Promise<void> }
 

@@ -9,7 +9,6 @@ import { roundsStopOf } from '../../contract/rounds-words'
 import { CONFIDENCE_GATE, type Stage } from '../../contract/stages'
 import { amountOf, count, pullNumber } from '../../contract/words'
 import { dollars, headline, joined } from '../kit/format'
-import { roundsFigures } from '../rounds/offers'
 
 export const STAGE_NAMES: Record<Stage, string> = {
   intake: 'Intake',
@@ -83,6 +82,18 @@ function stageFigures(card: Card): string {
         acceptance.total > 0 && `${acceptance.done} of ${acceptance.total} accepted`,
       )
   }
+}
+
+export function roundsFigures({ rounds, stage }: Card): string {
+  if (!rounds) return ''
+  const { slices, spent, budget, advice } = rounds
+  const atWork = [
+    slices.total > 0 && `${slices.done} of ${count(slices.total, 'slice')}`,
+    `${spent} of ${count(budget, 'round')}`,
+  ]
+  const figures = [...(stage === 'apply' ? atWork : []), advice > 0 && `${advice} decided for you`]
+  // A card breaks its line between two figures, and never inside one.
+  return joined(...figures.map((figure) => figure && figure.replaceAll(' ', NO_BREAK)))
 }
 
 /** Some agents report no cost, and then the tokens stand for it. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { type Command, useCommands } from '../commands/commands'
 import { attempt } from '../kit/overlays'
 import { Button } from '../kit/parts'
+import { type Command, useCommands } from './commands'
 
 interface Props {
   choices: Command[]

@@ -1,12 +1,12 @@
 import type { Card, JobSummary } from '../../contract/change'
-import { isPlanApproval } from '../../contract/plan-approval'
 import type { Altered } from '../../contract/page'
+import { isPlanApproval } from '../../contract/plan-approval'
 import { isSettled } from '../../contract/stages'
 import { count } from '../../contract/words'
-import type { Offers } from '../change/actions'
+import type { Offers } from '../cards/offers'
 import { ask } from '../engine/transport'
 import { confirm, say } from '../kit/overlays'
-import { go, openPage } from '../shell/place'
+import { go, openPage } from '../places/place'
 
 const report = ({ outcome, snapshot }: Altered): void =>
   say(`${outcome} Snapshot ${snapshot?.slice(0, 7)} has what was there before.`)

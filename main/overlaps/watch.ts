@@ -3,8 +3,8 @@ import type { Card } from '../../contract/change'
 import { classifierFor } from '../changes/path-kinds'
 import { changesBelow, hasBegun, isInFlight } from '../changes/ties'
 import type { Repository } from '../git/repository'
-import { Worktree } from '../git/worktree'
-import { type ChangeRecord, readableRecord, readableRecords } from '../store/change-record'
+import { Worktree, type WorktreePlace } from '../git/worktree'
+import { type ChangeRecord, readableRecord, recordedChanges } from '../store/change-record'
 import type { Overlap } from '../store/overlaps'
 import { savedOverlaps, saveOverlaps } from '../store/overlaps'
 import { Comparer, type Draft } from './compare'
@@ -12,6 +12,14 @@ import { Comparer, type Draft } from './compare'
 const LEAST_PAUSE_MS = 3000
 // In a large repository a look takes long, and must leave the machine to the workers.
 const PAUSE_PER_LOOK = 10
+
+/** All that a look needs of a record. Hundreds can be in flight, and whole records would fill the heap while git runs. */
+interface Subject extends Omit<Draft, 'tree'> {
+  place: WorktreePlace
+  /** Differs once a job has begun or ended. */
+  asOf: string
+  hasOpenJob: boolean
+}
 
 /** Looks for overlaps at intervals while any work runs, and once more as each task ends. */
 export class OverlapWatch {
@@ -74,11 +82,11 @@ export class OverlapWatch {
 
   private async look(): Promise<void> {
     const { places } = this.repository
-    const records = this.recordsInFlight().filter(hasBegun)
+    const subjects = this.begunAndInFlight()
     const drafts: Draft[] = []
-    for (const record of records.length > 1 ? records : []) {
-      const tree = await this.treeOf(record)
-      if (tree) drafts.push(this.draftOf(record, tree))
+    for (const subject of subjects.length > 1 ? subjects : []) {
+      const tree = await this.treeOf(subject)
+      if (tree) drafts.push({ ...subject, tree })
     }
     const found = await this.comparer.overlaps(drafts)
     const before = savedOverlaps(places)
@@ -88,21 +96,25 @@ export class OverlapWatch {
     for (const { changes } of [...before, ...found]) changes.forEach(this.refreshCard)
   }
 
-  private recordsInFlight(): ChangeRecord[] {
+  private begunAndInFlight(): Subject[] {
     const { places } = this.repository
-    const names = this.candidates && [...new Set([...this.candidates, ...this.running])].sort()
-    const records = names?.flatMap((name) => readableRecord(places, name) ?? []) ?? readableRecords(places)
-    this.candidates = new Set(records.filter(({ merged }) => !merged).map(({ name }) => name))
-    return records.filter((record) => isInFlight(places, record))
+    const names = this.candidates ? [...new Set([...this.candidates, ...this.running])].sort() : recordedChanges(places)
+    const candidates = (this.candidates = new Set<string>())
+    return names.flatMap((name) => {
+      const record = readableRecord(places, name)
+      if (record && !record.merged) candidates.add(name)
+      if (record && hasBegun(record) && isInFlight(places, record)) return this.subjectOf(record)
+      this.trees.delete(name)
+      return []
+    })
   }
 
   /** Only a worktree in which something has run is read again. This takes no snapshot, and no lock of a worker's. */
-  private async treeOf({ name, worktree: path, base, branch, jobs, openJob }: ChangeRecord): Promise<string | null> {
-    const asOf = `${base} ${jobs.length} ${openJob?.folder}`
+  private async treeOf({ name, base, place, asOf, hasOpenJob }: Subject): Promise<string | null> {
     const known = this.trees.get(name)
-    if (known?.asOf === asOf && !(openJob && this.running.has(name))) return known.tree
+    if (known?.asOf === asOf && !(hasOpenJob && this.running.has(name))) return known.tree
     try {
-      const tree = await (await Worktree.open(this.repository, { work: name, path, base, branch })).currentTree()
+      const tree = await (await Worktree.open(this.repository, place)).currentTree()
       this.trees.set(name, { tree, asOf })
       return tree
     } catch {
@@ -111,14 +123,18 @@ export class OverlapWatch {
     }
   }
 
-  private draftOf({ name, base, copied, setupBlobs }: ChangeRecord, tree: string): Draft {
+  private subjectOf(record: ChangeRecord): Subject {
+    const { name, worktree, base, branch, jobs, openJob, copied, setupBlobs, stackedOn } = record
     const classify = classifierFor(name, () => copied)
+    const below = stackedOn ? changesBelow(this.repository.places, name) : []
     return {
       name,
       base,
-      tree,
+      place: { work: name, path: worktree, base, branch },
+      asOf: `${base} ${jobs.length} ${openJob?.folder}`,
+      hasOpenJob: openJob !== null,
       counts: (change) => classify(change) === 'code' && !setupBlobs.includes(change.blob),
-      holds: new Map(changesBelow(this.repository.places, name).map(({ change, commit }) => [change, commit])),
+      holds: new Map(below.map(({ change, commit }) => [change, commit])),
     }
   }
 }

@@ -119,6 +119,7 @@ export function withSpacingOf(original: string, written: string): string {
     else spellings.set(essence(line), [line])
   }
   const restored = written.replace(/.+/g, (line) => spellings.get(essence(line))?.pop() ?? line)
+  if (restored === written) return written
   const document = parsed(restored)
   return document.errors.length === 0 && isDeepStrictEqual(document.toJS(), dataIn(written)) ? restored : written
 }

@@ -13,15 +13,19 @@ export interface YamlFile<Data> {
 
 // A file is read every time. Parsing it is what costs, at each step of a run and for each card of a large board.
 const lastParsed = new Map<string, { text: string; data: unknown }>()
+// Above the largest board. Paths that are gone, such as those of archived worktrees, must not pile up for ever.
+const MOST_KEPT = 10_000
 
 /** Null when there is no such file. One path always has one schema, and nobody changes the data. */
 export function readYaml<Data>(path: string, schema: z.ZodType<Data>): Data | null {
   const text = readText(path)
   if (text === null) return null
   const last = lastParsed.get(path)
-  const data = last?.text === text ? (last.data as Data) : parseYaml(path, text, schema).data
-  lastParsed.set(path, { text, data })
-  return data
+  const read = last?.text === text ? last : { text, data: parseYaml(path, text, schema).data }
+  lastParsed.delete(path)
+  lastParsed.set(path, read)
+  if (lastParsed.size > MOST_KEPT) lastParsed.delete(lastParsed.keys().next().value ?? '')
+  return read.data as Data
 }
 
 export function parseYaml<Data>(path: string, text: string, schema: z.ZodType<Data>): YamlFile<Data> {

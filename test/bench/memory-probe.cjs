@@ -1,5 +1,5 @@
-// Preloaded with --expose-gc. On SIGUSR2 it collects the garbage, and prints what the process still holds.
-process.on('SIGUSR2', () => {
+// Preloaded with --expose-gc. On SIGURG it collects the garbage, and prints what the process still holds.
+process.on('SIGURG', () => {
   // The second collection frees what the first one only finalised.
   globalThis.gc()
   globalThis.gc()

@@ -24,7 +24,7 @@ async function startHost({ root }) {
 }
 
 async function megabytesOf(child) {
-  child.kill('SIGUSR2')
+  child.kill('SIGURG')
   const { rss, heapUsed, external } = JSON.parse(String(await once(child.stdout, 'data')))
   return { resident: rss / 2 ** 20, live: (heapUsed + external) / 2 ** 20 }
 }

@@ -8,6 +8,7 @@ import { archivedInCheckout, archiveIn, type ChangeEntry, folderIn } from '../ch
 import { intakeTitle, readIntake } from '../changes/intake'
 import { idOf, slugWordsOf } from '../changes/names'
 import { makeFolder } from '../store/files'
+import { refuseStrayLinks } from '../store/links'
 import { addToIndex, backlogIn, removeFromIndex, tickBacklog } from './lists'
 import { isAbandoned, markAbandoned } from './mark'
 import { clearPointer, setPointer } from './pointer'
@@ -54,10 +55,16 @@ export function archiveInCheckout(root: string, entries: ChangeEntry[], abandone
 
 function moveToArchive(root: string, entry: ChangeEntry, abandoned: boolean): ChangeEntry {
   const folder = destinationOf(root, entry.name)
+  for (const path of [entry.folder, folder]) refuseStrayLinks(path)
   markAbandoned(entry.folder, abandoned)
   makeFolder(dirname(folder))
   renameSync(entry.folder, folder)
   return { ...entry, folder, archived: true }
+}
+
+function removeFolder(path: string): void {
+  refuseStrayLinks(dirname(path))
+  rmSync(path, { recursive: true, force: true })
 }
 
 function finishArchiving(root: string, arrived: ChangeEntry[], earlier: string[]): void {
@@ -65,7 +72,7 @@ function finishArchiving(root: string, arrived: ChangeEntry[], earlier: string[]
   // A folder can have any name, and an id such as ".." must not become a path.
   const dispatchState = idsOf(arrived).flatMap((id) => (/^\w+$/.test(id) ? [join(root, '.fab-dispatch', id)] : []))
   finish(`${listSome(arrived.map(({ name }) => name))} went to the archive`, [
-    () => dispatchState.forEach((path) => rmSync(path, { recursive: true, force: true })),
+    () => dispatchState.forEach(removeFolder),
     () => addToIndex(indexIn(root), new Map(arrived.map((entry) => [entry.name, descriptionOf(entry)])), earlier),
     () => tickBacklog(backlogIn(root), idsOf(arrived.filter(({ folder }) => !isAbandoned(folder)))),
     () => arrived.forEach(({ name }) => clearPointer(root, name)),
@@ -80,6 +87,7 @@ export function restoreInCheckout(root: string, entry: ChangeEntry, makeActive: 
       `${relative(root, folder)} already exists, so nothing was moved. Rename or remove it, then restore.`,
     )
   }
+  refuseStrayLinks(entry.folder)
   if (archived) renameSync(entry.folder, folder)
   onMove({ ...entry, folder, archived: false })
   finish(`${name} is out of the archive`, [

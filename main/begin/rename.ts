@@ -126,7 +126,7 @@ function moveInGit(repository: Repository, { from, to, branch, worktree }: Renam
         )
       })
     if (branch.from !== branch.to && (await git.commitOf(`refs/heads/${branch.from}`)))
-      await git.run(['branch', '--move', branch.from, branch.to])
+      await git.run(['branch', '--move', '--', branch.from, branch.to])
     const format = `update ${snapshotRefs(to)}/%(refname:lstrip=-1) %(objectname)%0adelete %(refname)`
     const input = await git.text(['for-each-ref', `--format=${format}`, snapshotRefs(from)])
     if (input) await git.run(['update-ref', '--stdin'], { input: `${input}\n` })

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { LIMITS } from '../../contract/limits'
 import { makeFolder, readText } from '../store/files'
+import { refuseStrayLinks } from '../store/links'
 import { copyFile, writeInForm } from '../store/text-form'
 import { HISTORY_FILE } from './history'
 import { INTAKE_FILE } from './intake'
@@ -21,6 +22,7 @@ export function keepChangeFiles(folder: string, keptIn: string): void {
 
 /** Takes back what a job had no right to do to the change's own files, and names the files. */
 export function guardChangeFiles(folder: string, keptIn: string, job: string, isReviewed = false): string[] {
+  refuseStrayLinks(folder)
   const isFixed = isReviewed || existsSync(join(keptIn, PLAN_ISSUE_FILE))
   return GUARDED_FILES.filter((name) => {
     const path = join(folder, name)

@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline/promises'
 import { EXIT_CODES } from '../../contract/errors'
 import { call } from '../../contract/transport'
-import { count } from '../../contract/words'
+import { count, printable } from '../../contract/words'
 import { Session } from '../api/session'
 import { Repository } from '../git/repository'
 import { adoptLoginPath } from '../workers/login-path'
@@ -62,7 +62,7 @@ export async function confirm(question: string): Promise<boolean> {
   if (!canAsk()) return false
   const terminal = createInterface({ input: process.stdin, output: process.stderr })
   const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')))
-  const answer = await Promise.race([terminal.question(`${question} [y/N] `).catch(() => ''), closed])
+  const answer = await Promise.race([terminal.question(`${printable(question)} [y/N] `).catch(() => ''), closed])
   terminal.close()
   return isYes(answer)
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
+import { withoutCredentials } from '../system/credentials'
 import { withoutGitHubToken, withoutRepositoryVariables } from '../system/environment'
 import { adviceOn } from './advice'
 import { runGitProcess } from './process'
@@ -32,12 +33,19 @@ export class GitOutputTooLarge extends Error {
 }
 
 const OUTPUT_TAIL_CHARS = 4000
+const NO_HOOKS = `core.hooksPath=${devNull}`
+// Any command that reads the index would start it, and would take its word for which files have changed.
+const NO_MONITOR = 'core.fsmonitor='
 export const NO_PROMPTS = {
   GIT_TERMINAL_PROMPT: '0',
   GCM_INTERACTIVE: 'never',
   SSH_ASKPASS: 'false',
   SSH_ASKPASS_REQUIRE: 'force',
 }
+
+/** Slipway's own fetches, refs and copies of the index come before any trust, and are nothing that a hook guards. */
+const isBookkeeping = ([command]: string[], { env }: GitOptions): boolean =>
+  command === 'fetch' || command === 'update-ref' || env?.GIT_INDEX_FILE !== undefined
 
 const withoutProgress = (output: string): string =>
   output
@@ -58,9 +66,15 @@ export class Git {
     return new Git(folder, this.env, this.config)
   }
 
-  /** For a checkout of someone else's code. A relative `core.hooksPath` would find their hooks there, and run them. */
-  withoutHooks(): Git {
-    return new Git(this.folder, this.env, [`core.hooksPath=${devNull}`, 'core.fsmonitor=false'])
+  /** For a checkout of someone else's code, where a hook or a filter with a relative path would be their program. */
+  async withoutPrograms(): Promise<Git> {
+    const keys = await this.lookUp([
+      'config',
+      '--name-only',
+      '--get-regexp',
+      '^filter\\..*\\.(clean|smudge|process|required)$',
+    ])
+    return new Git(this.folder, this.env, [NO_HOOKS, ...(keys?.split('\n') ?? []).map((key) => `${key}=`)])
   }
 
   /** The output without its final newline. */
@@ -87,7 +101,8 @@ export class Git {
     const { expect = [], config = [], network, input, signal, mostBytes } = options
     if (!existsSync(this.folder)) throw new Error(`The folder ${this.folder} does not exist. Check the path.`)
     signal?.throwIfAborted()
-    const settings = [...this.config, ...config].flatMap((setting) => ['-c', setting])
+    const unhooked = isBookkeeping(args, options) ? [NO_HOOKS] : []
+    const settings = [NO_MONITOR, ...unhooked, ...this.config, ...config].flatMap((setting) => ['-c', setting])
     const { stdout, stderr, exitCode, cutOff, isTooLarge } = await runGitProcess([...settings, ...args], {
       cwd: this.folder,
       env: this.environment(options),
@@ -99,7 +114,7 @@ export class Git {
     if (isTooLarge) throw new GitOutputTooLarge()
     // By the exit code alone: a hook can fail without a word, and git can warn and succeed.
     if (exitCode !== null && (exitCode === 0 || expect.includes(exitCode))) return { stdout, exitCode }
-    const output = [withoutProgress(stdout + stderr), cutOff].filter(Boolean).join('\n')
+    const output = [withoutCredentials(withoutProgress(stdout + stderr), this.env), cutOff].filter(Boolean).join('\n')
     throw new GitFailure(args[0] ?? '', output.slice(-OUTPUT_TAIL_CHARS) || `exit code ${exitCode}, with no message`)
   }
 

@@ -45,6 +45,9 @@ export function addWorktree(
   git: Git = repository.git,
 ): Promise<void> {
   return repository.inTurn(async () => {
+    // `git worktree add` hands the name on to `git branch`, where "-m" renames the person's own branch.
+    if (branch?.startsWith('-'))
+      throw new Error(`"${branch}" starts with a dash, so it cannot name a branch. Rename it.`)
     const isNew = branch !== null && !(await git.commitOf(`refs/heads/${branch}`))
     const wasThere = existsSync(path)
     // A worktree that was deleted by hand is still registered, and git will not reuse its path until it is not.

@@ -4,6 +4,7 @@ import { promisify } from 'node:util'
 import { type Address, parseAddress } from '../git/address'
 import type { Git } from '../git/git'
 import { hostBehind } from '../git/ssh'
+import { withoutCredentials } from '../system/credentials'
 import { withoutGitHubToken } from '../system/environment'
 
 export interface GitHubRepository {
@@ -34,7 +35,9 @@ const ghHost = (env: NodeJS.ProcessEnv): string =>
 function namedApi(env: NodeJS.ProcessEnv): string | null {
   const url = env.GITHUB_API_URL?.trim().replace(/\/+$/, '')
   if (!url || /^https?:\/\/[\w.:[\]-]+(\/|$)/i.test(url)) return url || null
-  throw new Error(`GITHUB_API_URL is "${url}". Make it a whole address, such as https://HOST/api/v3, or unset it.`)
+  throw new Error(
+    `GITHUB_API_URL is "${withoutCredentials(url, env)}". Make it a whole address, such as https://HOST/api/v3, or unset it.`,
+  )
 }
 
 function repositoryAt({ owner, repo }: Address, apiUrl: string, site?: string): GitHubRepository {
@@ -109,7 +112,13 @@ export const tokenVariableSet = (repository: GitHubRepository, env: NodeJS.Proce
 
 export async function findToken(repository: GitHubRepository, env: NodeJS.ProcessEnv): Promise<string | null> {
   const name = tokenVariableSet(repository, env)
-  return (name && env[name]?.trim()) || tokenFromGh(serverOf(repository.apiUrl), env)
+  const token = (name && env[name]?.trim()) || (await tokenFromGh(serverOf(repository.apiUrl), env))
+  // The request would fail, with a message that quotes it.
+  if (token && /[^!-~]/.test(token))
+    throw new Error(
+      `${name ?? 'What "gh auth token" prints'} is not one word of ASCII, as a token is. ${howToSetToken(repository)}`,
+    )
+  return token
 }
 
 async function tokenFromGh(server: string, env: NodeJS.ProcessEnv): Promise<string | null> {

@@ -1,6 +1,5 @@
 // What is private by its shape alone. `secrets.ts` has what is private because this machine holds it.
-
-export const HIDDEN = '[hidden]'
+import { HIDDEN } from '../system/credentials'
 
 const SECRETS = [
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[^]*?(?:-----END [A-Z ]{0,30}PRIVATE KEY-----|$)/g,

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { LIMITS } from '../../contract/limits'
-import { HIDDEN } from './leaks'
+import { HIDDEN } from '../system/credentials'
 
 const SECRET_NAME =
   /TOKEN|SECRET|PASS(?:WORD|WD|PHRASE|$|_)|CREDENTIAL|KEY|AUTH(?!OR)|COOKIE|SESSION|PRIVATE|DSN|WEBHOOK|_P(?:AT|WD)$/i

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync, type Dirent } from 'node:fs'
 import { dirname } from 'node:path'
 import { LIMITS } from '../../contract/limits'
+import { refuseStrayLinks } from './links'
 
 /** Null when there is no such file. A bare CR ends a line, but the parsers know only LF and CRLF. */
 export const readText = (path: string, mostBytes: number = LIMITS.documentBytes): string | null =>
@@ -12,6 +13,7 @@ export const readText = (path: string, mostBytes: number = LIMITS.documentBytes)
 export function readVerbatim(path: string, mostBytes: number): string | null {
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats) return null
+  refuseStrayLinks(path)
   if (!stats.isFile()) throw new Error(`${path} is not a regular file. Move it out of the way.`)
   if (stats.size > mostBytes) throw new Error(`${path} is over the limit of ${mostBytes / 2 ** 20} MB. Shorten it.`)
   return new TextDecoder().decode(readFileSync(path))
@@ -31,6 +33,7 @@ export function makeFolder(path: string): void {
 
 /** Atomic and flushed, and makes the folder if need be. */
 export function writeText(path: string, text: string | Buffer, mode?: number): void {
+  refuseStrayLinks(path)
   makeFolder(dirname(path))
   try {
     // The library's own write takes a part for the whole, so on a nearly full disk it would put half a file in place.

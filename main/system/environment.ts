@@ -2,8 +2,9 @@ function without(env: NodeJS.ProcessEnv, names: RegExp): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name, value]) => value !== undefined && !names.test(name)))
 }
 
-export const withoutGitHubToken = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
-  without(env, /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/i)
+export const GITHUB_TOKEN_VARIABLE = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/i
+
+export const withoutGitHubToken = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv => without(env, GITHUB_TOKEN_VARIABLE)
 
 /** Slipway can be started from a git hook or alias, whose variables would point every git command at that checkout. */
 export const withoutRepositoryVariables = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { addWorktree, Worktree } from '../git/worktree'
 import type { Role } from '../settings/providers'
 import { commandOf, type Settings } from '../settings/settings'
+import { pendingTrust } from '../settings/trust'
 import { rejoinOpenJob } from './rejoin'
 import { routeOf } from './routing'
 import type { Opener, Workbench } from './workbench'
@@ -13,7 +14,7 @@ export const runsCommandFor = (settings: Settings, role: Role): boolean =>
 interface Place extends Pick<Workbench, 'work' | 'settings' | 'record'> {
   head: string
   base: string
-  /** Nobody has trusted the commit, so no git hook runs in its worktree. */
+  /** Nobody has trusted the commit, so no git hook or filter runs in its worktree. */
   isUntrusted?: boolean
 }
 
@@ -25,7 +26,8 @@ export async function onDetachedBench<T>(
 ): Promise<T> {
   const { repository } = opener
   const path = repository.places.worktree(work)
-  const git = isUntrusted ? repository.git.withoutHooks() : repository.git
+  const git =
+    isUntrusted || pendingTrust(repository, settings) ? await repository.git.withoutPrograms() : repository.git
   const onWorktree = async <Result>(use: (bench: Workbench) => Promise<Result>): Promise<Result> => {
     const worktree = await Worktree.open(repository, { work, path, base, branch: null }, git)
     try {

@@ -8,7 +8,7 @@ import { linkNamed, openLink } from './links'
 export async function linkedGit(repository: Repository, { repo, head }: Pin): Promise<Git> {
   const link = linkNamed(repository, repo ?? '')
   const { git } = await openLink(repository, link)
-  if (await git.commitOf(head)) return git.withoutHooks()
+  if (await git.commitOf(head)) return git.withoutPrograms()
   throw new Error(
     `${link.path} no longer has ${shortCommit(head)}, which this review pinned. Fetch it, or start a new review.`,
   )

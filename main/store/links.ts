@@ -1,0 +1,57 @@
+// A repository or an agent can leave a symbolic link where Slipway reads or writes, to reach any file of the person's.
+import { execFileSync } from 'node:child_process'
+import { existsSync, lstatSync, realpathSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
+
+const WORK_FOLDER = /[\\/]repositories[\\/][\w.-]+-[\da-f]{8}[\\/](worktrees|jobs)[\\/][^\\/]+$/
+const IN_A_CHANGE = /^fab[\\/]changes[\\/]/
+const NOT_ITS_OWN = /^\.\.([\\/]|$)|(^|[\\/])\.(git|env(\.[^\\/]*)?)([\\/]|$)/i
+
+/** Nearest first, beginning with the path itself. */
+function upwardsFrom(path: string): string[] {
+  return dirname(path) === path ? [path] : [path, ...upwardsFrom(dirname(path))]
+}
+
+const committed = new Map<string, boolean>()
+
+/** A checkout that brings a link makes it anew, so the answer holds for as long as this very link stands. */
+function isCommitted(link: string): boolean {
+  const key = `${lstatSync(link).ctimeMs} ${link}`
+  const ask = (): boolean => {
+    const { PATH, HOME } = process.env
+    const args = ['--literal-pathspecs', 'ls-tree', 'HEAD', '--', basename(link)]
+    try {
+      return execFileSync('git', args, { cwd: dirname(link), env: { PATH, HOME }, stdio: 'pipe' }).length > 0
+    } catch {
+      // Git cannot say whose it is.
+      return true
+    }
+  }
+  if (!committed.has(key)) committed.set(key, ask())
+  return committed.get(key) === true
+}
+
+function refuseIfStray(link: string): void {
+  const folder = realpathSync.native(dirname(link))
+  const root = upwardsFrom(folder).find((each) => WORK_FOLDER.test(each) || existsSync(join(each, '.git')))
+  if (!root) return
+  const target = realpathSync.native(link)
+  const way = relative(root, target)
+  if (!isAbsolute(way) && !NOT_ITS_OWN.test(way)) return
+  const mayBeAnAgents = WORK_FOLDER.test(root) || IN_A_CHANGE.test(relative(root, join(folder, basename(link))))
+  if (mayBeAnAgents || isCommitted(link))
+    throw new Error(
+      `${link} is a link that leads out of the repository's files, to ${target}. Remove the link, or put a copy in its place.`,
+    )
+}
+
+/**
+ * Throws if the way to a path, which need not exist, leaves a checkout or a job's folder through a link. One that the
+ * person made in their own checkout, and has not committed, is followed.
+ */
+export function refuseStrayLinks(path: string): void {
+  const whole = resolve(path)
+  if (!existsSync(whole)) return whole === dirname(whole) ? undefined : refuseStrayLinks(dirname(whole))
+  if (realpathSync.native(whole) === whole) return
+  for (const each of upwardsFrom(whole).reverse()) if (lstatSync(each).isSymbolicLink()) refuseIfStray(each)
+}

@@ -4,7 +4,7 @@ import { adviceOnObstacle } from './advice'
 import { GitFailure } from './git'
 import { pushBlock } from './push-block'
 import { privateCommit, stageChanges, type TreeChange } from './trees'
-import type { Worktree } from './worktree'
+import type { Snapshot, Worktree } from './worktree'
 
 // Git names the commit in the marker that closes each conflict, which tells those from a file's own examples.
 const INCOMING = 'Changes to bring in'
@@ -20,12 +20,14 @@ export interface CommitOrder {
   message: string
   /** The parent may hold all of it already, under words that no longer fit. */
   mayBeEmpty?: boolean
+  /** Taken a moment ago, with nothing run or written since. Without it, one is taken first. */
+  seen?: Snapshot
 }
 
 /** Commits through the repository's own hooks, so the result may hold more or less than was ordered. */
 export async function commitChanges(worktree: Worktree, order: CommitOrder, signal: AbortSignal): Promise<string> {
   const { git } = worktree
-  await worktree.snapshot('before committing')
+  if (!order.seen) await worktree.snapshot('before committing')
   await git.run(['symbolic-ref', 'HEAD', `refs/heads/${order.branch}`])
   // A reset also ends any merge that a worker left open, which would add a second parent.
   await git.run(['reset', '--mixed', worktree.base, '--'])

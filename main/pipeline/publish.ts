@@ -34,7 +34,8 @@ export async function publishReviewed(run: ChangeRun, message: string): Promise<
   const { record, worktree } = run
   await checkDestination(run)
   await takeInRemoteCommits(run)
-  const { changes, tree } = await worktree.snapshot('before shipping')
+  const seen = await worktree.snapshot('before shipping')
+  const { changes, tree } = seen
   await requireResolved(run, tree)
   if (!mayShip(record.data, codeIn(run, changes))) return false
   await requireExpectedArea(run, changes)
@@ -49,7 +50,7 @@ export async function publishReviewed(run: ChangeRun, message: string): Promise<
       : { merges, message: [message, unreviewedNote(record.data) ?? []].flat().join('\n\n'), mayBeEmpty: isOwed }
   const commit =
     (await existingCommit(run, shipping, merges || isOwed ? [hookedCommit] : [hookedCommit, tip])) ??
-    (await makeCommit(run, { changes: shipping, ...order }))
+    (await makeCommit(run, { changes: shipping, seen, ...order }))
   const committed = await worktree.changesIn(commit)
   if (!mayShip(record.data, codeIn(run, committed))) {
     run.pane.say('A git hook changed the code as it was committed.', 'warning')
@@ -125,13 +126,14 @@ export async function pushRecords(run: ChangeRun): Promise<void> {
   const shipped = await worktree.changesIn(tip)
   // Only now does history hold the change's own commit, from which its log entries are made.
   if (run.settings.slipway.commit_records) await refreshMemory(run)
-  const { changes } = await worktree.snapshot('before committing the records')
-  const wanted = [...ofKinds(run, shipped, 'code'), ...ofKinds(run, changes, 'change', 'memory')]
+  const seen = await worktree.snapshot('before committing the records')
+  const wanted = [...ofKinds(run, shipped, 'code'), ...ofKinds(run, seen.changes, 'change', 'memory')]
   try {
     if (run.settings.slipway.commit_records && fingerprint(wanted) !== fingerprint(shipped)) {
       await checkDestination(run)
       const commit = await makeCommit(run, {
         changes: wanted,
+        seen,
         message: `chore: record the status of ${idOf(run.work)}`,
       })
       if (codeIn(run, await worktree.changesIn(commit)) !== codeIn(run, shipped))

@@ -22,7 +22,7 @@ import { requireResolved } from '../base-merge'
 import { type ChangeRun, codeIn, issuesOf, limitRounds, whyDeepFor } from '../change-run'
 import type { PlanChecks } from '../extensions'
 import { conformanceBrief } from './conformance'
-import { catchUpWithSetup } from './furnish'
+import { catchUpWithSetup, lacksSetup } from './furnish'
 import { checkLogs } from './rework'
 
 const MOST_VOIDED = 3
@@ -57,6 +57,7 @@ export async function review(run: ChangeRun, only?: ReviewBrief['only']): Promis
   const before = await run.worktree.snapshot('before review')
   await requireResolved(run, before.tree)
   if (run.record.data.goal) requireProduct(run, before.changes)
+  const isAsSeen = !lacksSetup(run.record.data, run.settings) && !run.record.data.tracked
   await catchUpWithSetup(run)
   const checks = await planChecksFor(run)
   const { changeFolder, record } = run
@@ -98,6 +99,7 @@ export async function review(run: ChangeRun, only?: ReviewBrief['only']): Promis
     mayReproduce: true,
     attachments: checkLogs(record.data),
     only: isRestRead ? only : undefined,
+    seen: isAsSeen ? before : undefined,
   }
   const brief = checks?.addTo(plain) ?? plain
   const { review: result, snapshot } = await (

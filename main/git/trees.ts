@@ -15,7 +15,7 @@ export interface TreeChange {
   baseBlob: string
 }
 
-const OBJECT_ID = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/
+export const OBJECT_ID = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/
 const MOST_REMEMBERED = 64
 const MOST_REMEMBERED_CHARS = 100_000
 const remembered = new Map<string, string>()
@@ -46,7 +46,7 @@ export async function treeChanges(git: Git, from: string, to: string): Promise<T
 export async function stageChanges(git: Git, changes: TreeChange[], env?: Record<string, string>): Promise<void> {
   if (changes.length === 0) return
   const input = changes.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join('')
-  await git.run(['update-index', '--verbose', '--add', '--replace', '-z', '--index-info'], { input, env })
+  await git.run(['update-index', '--add', '--replace', '-z', '--index-info'], { input, env })
 }
 
 type PrivateIndex = { GIT_INDEX_FILE: string }

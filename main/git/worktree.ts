@@ -1,11 +1,13 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { shortCommit } from '../../contract/pull-rules'
 import { readText, writeText } from '../store/files'
+import { noteCheckout, settleCheckout } from './fresh-checkout'
 import { type Git, NO_PROMPTS } from './git'
 import type { Repository } from './repository'
 import {
   indexDigest,
+  OBJECT_ID,
   overlookedEntries,
   privateCommit,
   stopOverlooking,
@@ -17,6 +19,7 @@ import {
 import { requireLinked } from './worktree-link'
 
 const NEVER_KEPT = 'slipway-never-kept'
+const ONE_FOR_EACH_CORE = 0
 
 /** Snapshots are ordered by the time in their names, which must rise even when the clock is put back. */
 let lastStamp = 0
@@ -48,7 +51,11 @@ export function addWorktree(
     // `git worktree add` hands the name on to `git branch`, where "-m" renames the person's own branch.
     if (branch?.startsWith('-'))
       throw new Error(`"${branch}" starts with a dash, so it cannot name a branch. Rename it.`)
-    const isNew = branch !== null && !(await git.commitOf(`refs/heads/${branch}`))
+    const [tip, writers] = await Promise.all([
+      branch && git.commitOf(`refs/heads/${branch}`),
+      git.lookUp(['config', '--get', 'checkout.workers']),
+    ])
+    const isNew = branch !== null && !tip
     const wasThere = existsSync(path)
     // A worktree that was deleted by hand is still registered, and git will not reuse its path until it is not.
     const unregister = (): Promise<unknown> => git.run(['worktree', 'remove', '--force', path], { expect: [128] })
@@ -57,8 +64,10 @@ export function addWorktree(
       branch === null ? ['--detach', path, start] : isNew ? ['--no-track', '-b', branch, path, start] : [path, branch]
     try {
       // Git would pass a sparse checkout's patterns on, and hide files from the agents, from `verify` and from snapshots.
+      const config = ['core.sparseCheckout=false', `checkout.workers=${writers ?? ONE_FOR_EACH_CORE}`]
       // A partial clone or a filter may reach the network here.
-      await git.run(['worktree', 'add', ...args], { config: ['core.sparseCheckout=false'], env: NO_PROMPTS })
+      await git.run(['worktree', 'add', ...args], { config, env: NO_PROMPTS })
+      noteCheckout(path)
     } catch (error) {
       if (!wasThere) await unregister()
       if (isNew) await git.run(['update-ref', '-d', `refs/heads/${branch}`, start], { expect: [1, 128] })
@@ -78,11 +87,20 @@ function rememberingLast<T>(): (digest: string, ask: () => Promise<T>) => Promis
   }
 }
 
+function looseRef(path: string): string | null {
+  try {
+    return readFileSync(path, 'utf8').trim()
+  } catch {
+    return null
+  }
+}
+
 export class Worktree {
   private last: (Snapshot & { parents: string }) | null = null
   private earlierStamp: number | null = null
   private readonly overlookedIn = rememberingLast<string[]>()
   private readonly treeOf = rememberingLast<string>()
+  private readonly tipsAt = rememberingLast<string>()
   private readonly changesOf = rememberingLast<TreeChange[]>()
 
   private constructor(
@@ -122,18 +140,11 @@ export class Worktree {
 
   /** Keeps the tracked files, the untracked ones that are not ignored, and any commits that a worker made. */
   async snapshot(label: string): Promise<Snapshot> {
-    const tips = ['HEAD', ...(this.place.branch ? [`refs/heads/${this.place.branch}`] : [])]
-    const [tree, parents] = await Promise.all([
-      this.currentTree(),
-      this.git.text(['rev-list', '--no-walk', '--ignore-missing', ...tips, '--']),
-    ])
+    await settleCheckout(this.git, this.gitDir)
+    const [tree, parents] = await Promise.all([this.currentTree(), this.tips()])
     if (this.last?.tree === tree && this.last.parents === parents) return this.last
 
-    const commit = await privateCommit(this.git, tree, parents.split('\n').filter(Boolean), `Snapshot: ${label}`)
-    this.earlierStamp ??= await latestStamp(this.git, this.place.work)
-    lastStamp = Math.max(Date.now(), lastStamp + 1, this.earlierStamp + 1)
-    const ref = `${snapshotRefs(this.place.work)}/${lastStamp}-${shortCommit(commit)}`
-    const [changes] = await Promise.all([this.changesInTree(tree), this.git.run(['update-ref', ref, commit])])
+    const [commit, changes] = await Promise.all([this.keep(tree, parents, label), this.changesInTree(tree)])
     this.last = { commit, tree, changes, parents }
     return this.last
   }
@@ -147,11 +158,6 @@ export class Worktree {
       await this.git.run(['read-tree', '--reset', tree], { env })
       await this.git.run(['read-tree', '--reset', '-u', treeish], { env })
     })
-  }
-
-  /** Git doubts a file that was written in the same second as the index, and reads it again for every snapshot. */
-  async settleIndex(): Promise<void> {
-    await this.git.run(['update-index', '-q', '--refresh'], { expect: [1] })
   }
 
   /** The base with just these changes. */
@@ -173,12 +179,33 @@ export class Worktree {
     return withPrivateIndex(this.gitDir, async (env) => {
       const overlooked = await this.overlookedIn(indexDigest(env), () => overlookedEntries(this.git, env))
       await stopOverlooking(this.git, overlooked, env)
-      await this.git.run(['add', '--all', '--verbose'], { env })
+      await this.git.run(['add', '--all'], { env })
       const unkept = readText(resolve(this.gitDir, NEVER_KEPT))
       if (unkept && existsSync(resolve(this.path, unkept)))
         await this.git.run(['reset', '--quiet', this.base, '--', unkept], { env })
       return this.treeOf(indexDigest(env), () => this.git.text(['write-tree'], { env }))
     })
+  }
+
+  private async keep(tree: string, parents: string, label: string): Promise<string> {
+    const commit = await privateCommit(this.git, tree, parents.split('\n').filter(Boolean), `Snapshot: ${label}`)
+    this.earlierStamp ??= await latestStamp(this.git, this.place.work)
+    lastStamp = Math.max(Date.now(), lastStamp + 1, this.earlierStamp + 1)
+    await this.git.run(['update-ref', `${snapshotRefs(this.place.work)}/${lastStamp}-${shortCommit(commit)}`, commit])
+    return commit
+  }
+
+  /** The commits at HEAD and on the branch, one to a line. */
+  private async tips(): Promise<string> {
+    const refs = this.place.branch ? [`refs/heads/${this.place.branch}`] : []
+    const ask = (): Promise<string> =>
+      this.git.text(['rev-list', '--no-walk', '--ignore-missing', 'HEAD', ...refs, '--'])
+    const [head, tip] = [
+      resolve(this.gitDir, 'HEAD'),
+      ...refs.map((ref) => resolve(this.repository.commonDir, ref)),
+    ].map(looseRef)
+    // These two files then decide the answer. However else the refs stand or are stored, only git can tell.
+    return head === `ref: ${refs[0]}` && tip && OBJECT_ID.test(tip) ? this.tipsAt(tip, ask) : ask()
   }
 
   private changesInTree(tree: string): Promise<TreeChange[]> {

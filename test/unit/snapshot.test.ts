@@ -1,8 +1,10 @@
 import { existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { Repository } from '../../main/git/repository'
-import { Worktree } from '../../main/git/worktree'
+import { treeChanges } from '../../main/git/trees'
+import { addWorktree, Worktree } from '../../main/git/worktree'
 import { test } from '../support/pipeline'
+import { writeFiles } from '../support/project'
 
 async function worktreeOf({ root, env, git }) {
   return Worktree.open(await Repository.open(root, env), {
@@ -73,3 +75,52 @@ test.for(['--assume-unchanged', '--skip-worktree'])(
     }
   },
 )
+
+test('a snapshot keeps the newest commits, wherever HEAD is and however refs are stored', async ({ open, expect }) => {
+  const project = await open({ remote: 'none' })
+  const { git } = project
+  const worktree = await worktreeOf(project)
+  const parents = async () =>
+    git('rev-parse', `${(await worktree.snapshot('test')).commit}^@`)
+      .split('\n')
+      .sort()
+  expect(await parents()).toEqual([worktree.base])
+  for (const before of [['status'], ['pack-refs', '--all'], ['switch', '--create', 'other'], ['switch', '--detach']]) {
+    git(...before)
+    git('commit', '--allow-empty', '--message=More')
+    if (before[0] === 'pack-refs') git(...before)
+    expect(await parents()).toEqual([...new Set(git('rev-parse', 'HEAD', 'main').split('\n'))].sort())
+  }
+})
+
+test('what differs from a name is asked again once the name has moved', async ({ open, expect }) => {
+  const project = await open({ remote: 'none' })
+  const { git, base } = await worktreeOf(project)
+  expect(await treeChanges(git, base, 'main')).toEqual([])
+  project.write({ 'README.md': '# Gadgets\n' })
+  project.git('commit', '--all', '--message=More')
+  expect(await treeChanges(git, base, 'main')).toMatchObject([{ path: 'README.md' }])
+})
+
+test('the index of a large new worktree is settled once, and that hides no edit', async ({ open, expect }) => {
+  const files = Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`src/file${n}.txt`, 'old']))
+  const project = await open({ remote: 'none', files })
+  project.git('config', 'core.trustCtime', 'false')
+  const repository = await Repository.open(project.root, project.env)
+  const place = { work: 'w', path: join(project.base, 'new'), base: project.git('rev-parse', 'HEAD'), branch: 'new' }
+  await addWorktree(repository, place.path, place.branch, place.base)
+  const worktree = await Worktree.open(repository, place)
+  const [file, index] = [join(place.path, 'src/file7.txt'), join(worktree.gitDir, 'index')]
+  // The edit has the size of the file, and the instant in which both it and the index were written.
+  const instant = Math.floor(statSync(file).mtimeMs / 1000) - 100
+  utimesSync(file, instant, instant)
+  project.gitIn(place.path, 'add', file)
+  writeFiles(place.path, { 'src/file7.txt': 'new' })
+  for (const path of [file, index]) utimesSync(path, instant, instant)
+
+  expect((await worktree.snapshot('test')).changes).toMatchObject([{ path: 'src/file7.txt' }])
+  const settled = statSync(index)
+  expect(settled.mtimeMs).toBeGreaterThan(instant * 1000)
+  expect((await worktree.snapshot('again')).changes).toMatchObject([{ path: 'src/file7.txt' }])
+  expect(statSync(index).mtimeMs).toBe(settled.mtimeMs)
+})

@@ -81,11 +81,7 @@ async function examineOn(bench: Workbench, file: ReviewFile, extras: Extras, cop
     notes: [...material.notes],
   }
   const { candidates, acceptance, examined } = await runStages(inquiry, {
-    async during(stage, task) {
-      // A change's index is the person's, and stays as it is.
-      if (stage === 'comprehension' && !bench.changeFolder) await bench.worktree.settleIndex()
-      return progress.during(stage, task)
-    },
+    during: (stage, task) => progress.during(stage, task),
     // A custom agent's command is promised the worktree, where `copy` and `setup` may have put it.
     blindly: (task) =>
       inquiry.isCustomAgent ? task(inquiry.ask) : onBlindCopy(bench, pins[0].head, (blind) => task(askOn(blind))),

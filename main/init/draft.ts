@@ -45,7 +45,7 @@ export function groundedIn(draft: Draft, tracked: string[]): { draft: Draft; unf
   return { draft: { ...draft, ...(Object.fromEntries(lists) as Draft) }, unfounded }
 }
 
-const DraftRecord = JobLog.extend({ version: z.literal(1) })
+export const DraftRecord = JobLog.extend({ version: z.literal(1) })
 
 interface DraftOrder {
   settings: Settings

@@ -15,7 +15,7 @@ import { readSettings, SETTINGS_FILE } from '../settings/settings'
 import { requireTrust } from '../settings/trust'
 import { isShelved } from '../store/archive-record'
 import { type ChangeRecord, openChangeRecord } from '../store/change-record'
-import { RecordFile } from '../store/record-file'
+import { RecordFile, refuseNewer } from '../store/record-file'
 import { savedEnding } from '../workers/host/ending-file'
 import type { HostLink } from '../workers/host/link'
 import { asWorker } from '../workers/launch'
@@ -103,6 +103,7 @@ export class DevServers {
     signal.throwIfAborted()
     const [work, folder] = [devServerOf(change), this.folderOf(change)]
     const command = settings.slipway.dev.replaceAll('{port}', String(port))
+    refuseNewer(this.recordOf(change), 1)
     rmSync(folder, { recursive: true, force: true })
     mkdirSync(folder, { recursive: true })
     // Its stdin is the terminal, since many dev servers leave as soon as stdin ends.

@@ -14,6 +14,7 @@ export class RecordFile<Data extends { version: number }> {
   }
 
   static create<Data extends { version: number }>(path: string, data: Data): RecordFile<Data> {
+    refuseNewer(path, data.version)
     const file = RecordFile.holding(path, data)
     file.db.write()
     return file
@@ -34,12 +35,28 @@ export class RecordFile<Data extends { version: number }> {
   }
 }
 
+const unknownFormat = (path: string): string => `${path} has a format that this Slipway does not know. Update Slipway.`
+
+/** Even a record that can be made again may hold more, in a later format, than this Slipway would put back. */
+export function refuseNewer(path: string, known: number): void {
+  if (versionIn(readText(path, Infinity)) > known) throw new Error(unknownFormat(path))
+}
+
+/** 0 for a file that is missing or damaged. */
+function versionIn(text: string | null): number {
+  try {
+    return Number((JSON.parse(text ?? '{}') as { version?: unknown }).version ?? 0)
+  } catch {
+    return 0
+  }
+}
+
 function parse<Data>(path: string, text: string, schema: z.ZodType<Data>): Data {
   try {
     return schema.parse(JSON.parse(text))
   } catch (cause) {
     if (cause instanceof z.ZodError && cause.issues.some((issue) => issue.path.join() === 'version')) {
-      throw new Error(`${path} has a format that this Slipway does not know. Update Slipway.`, { cause })
+      throw new Error(unknownFormat(path), { cause })
     }
     const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause)
     throw new Error(`${path} is damaged: ${reason}\nRepair it, or move it away to start it afresh.`, { cause })

@@ -1,6 +1,7 @@
 import WebSocket from 'ws'
 import { type SocketTransport, speakOver } from '../../contract/socket'
 import { livingAddress } from '../store/address'
+import { refuseNewer } from '../store/record-file'
 
 const HANDSHAKE_MS = 10_000
 
@@ -10,6 +11,8 @@ export interface Line extends SocketTransport {
 
 /** Connects to the process that an address file names. Null if there is no such process any more. */
 export async function dial(addressFile: string, who: string): Promise<Line | null> {
+  // An address that cannot be read would pass for no process at all, and a second one would start beside it.
+  refuseNewer(addressFile, 1)
   const address = livingAddress(addressFile)
   if (!address) return null
   const socket = new WebSocket(address.socketUrl, { handshakeTimeout: HANDSHAKE_MS })

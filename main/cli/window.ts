@@ -44,7 +44,11 @@ async function openingFor(options: GlobalOptions): Promise<Opening> {
 
 export async function showWindow(opening: Opening, options: GlobalOptions): Promise<number> {
   const obstacle = await runDesktopApp(opening)
-  if (obstacle === null) return EXIT_CODES.done
+  if (obstacle === null) {
+    // The same key as for a browser. The desktop app has no address.
+    if (options.json) print(true, { url: null }, () => '')
+    return EXIT_CODES.done
+  }
   note(`${obstacle}, so Slipway serves the same interface to a browser.`)
   return serveToBrowser(opening, options)
 }

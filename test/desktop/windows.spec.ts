@@ -29,8 +29,8 @@ test('two repositories have a window each, however they are opened, and both com
 
   const { DISPLAY, XAUTHORITY, ELECTRON_OVERRIDE_DIST_PATH } = process.env
   const again = async (path) => {
-    const { ended } = project.start([path], { env: { DISPLAY, XAUTHORITY, ELECTRON_OVERRIDE_DIST_PATH } })
-    expect(await ended).toMatchObject({ code: 0, stderr: expect.stringContaining('open already') })
+    const { ended } = project.start([path, '--json'], { env: { DISPLAY, XAUTHORITY, ELECTRON_OVERRIDE_DIST_PATH } })
+    expect(await ended).toMatchObject({ code: 0, stderr: expect.stringContaining('open already'), json: { url: null } })
   }
   const second = await windowFrom(app, () => again(gadgets))
   await expect.poll(() => focused(app)).toBe('gadgets & co · Slipway')

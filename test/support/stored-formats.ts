@@ -5,9 +5,9 @@ import { isPlanGated } from '../../main/changes/plan-gate'
 import { planHold } from '../../main/changes/plan-hold'
 import { readMemory } from '../../main/desktop/memory-file'
 import { allScores } from '../../main/eval/scores'
-import { savedEnding } from '../../main/host/ending-file'
+import { savedEnding } from '../../main/workers/host/ending-file'
 import { DraftRecord } from '../../main/init/draft'
-import { savedOverlaps } from '../../main/overlaps/overlap-file'
+import { savedOverlaps } from '../../main/store/overlaps'
 import { keptIssue } from '../../main/plans/start/issue-text'
 import { DevServers } from '../../main/preview/dev-server'
 import { isWatched } from '../../main/pulls/watching'
@@ -80,7 +80,7 @@ export const FORMATS = [
   format('draft', 'init.json', 'store/init.json', (r) =>
     RecordFile.open(join(r.places.store, 'init.json'), DraftRecord),
   ),
-  spare('overlap-file', 'overlaps.json', 'store/overlaps.json', (r) => savedOverlaps(r.places)),
+  spare('overlaps', 'overlaps.json', 'store/overlaps.json', (r) => savedOverlaps(r.places)),
   spare('address', 'address.json', 'store/owner.json', (r) => livingAddress(r.places.owner)),
 
   format(

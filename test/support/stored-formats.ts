@@ -30,6 +30,7 @@ import { openArchiveRecord } from '../../main/store/archive-record'
 import { readBranchRecord } from '../../main/store/branch-record'
 import { openChangeRecord } from '../../main/store/change-record'
 import { readDrafts } from '../../main/store/draft-comments'
+import { notedFolder } from '../../main/store/home-note'
 import { readPullNote } from '../../main/store/pull-note'
 import { recentRepositories } from '../../main/store/recent'
 import { RecordFile } from '../../main/store/record-file'
@@ -82,6 +83,7 @@ export const FORMATS = [
   ),
   spare('overlaps', 'overlaps.json', 'store/overlaps.json', (r) => savedOverlaps(r.places)),
   spare('address', 'address.json', 'store/owner.json', (r) => livingAddress(r.places.owner)),
+  spare('home-note', 'home-note.json', 'store/home.json', (r) => notedFolder(r.places.store)),
 
   format(
     'branch-record',

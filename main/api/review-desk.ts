@@ -9,7 +9,7 @@ import { type Draft, draftReview, unfinishedLike } from '../review/deep/draft'
 import { preflightOf } from '../review/deep/preflight'
 import { gatherMaterial } from '../review/deep/prepare'
 import { priceOf } from '../review/deep/price'
-import { CANCELLED, clearanceOf, clearAway, runReview } from '../review/deep/run'
+import { CANCELLED, clearanceOf, clearAway, finishUntold, isLeftUntold, runReview } from '../review/deep/run'
 import { openRunRecord } from '../review/deep/run-record'
 import { unmeteredBudget } from '../review/deep/unmetered'
 import { allReviews } from '../review/kept/history'
@@ -127,6 +127,7 @@ export class ReviewDesk {
         throw new UsageError(`Review ${shortReview(id)} is running. To change its budget, cancel it and resume it.`)
       return { id, how: 'joined' }
     }
+    if (isLeftUntold(this.repository, file.data)) this.run(id, (opener) => finishUntold(opener, file))
     if (file.data.state === 'examined') return { id, how: 'joined' }
     file.set({ budget: { ...file.data.budget, ...budget } })
     // `setup` and `verify` would run for nothing.

@@ -10,6 +10,7 @@ import { count, listSome } from '../../contract/words'
 import { folderIn } from '../changes/catalog'
 import { CHANGES_FOLDER } from '../changes/names'
 import { replaySnapshot } from '../git/replay'
+import { removeIfHalfMade } from '../git/half-made'
 import type { Repository } from '../git/repository'
 import { privateCommit, withPrivateIndex } from '../git/trees'
 import { addWorktree, Worktree } from '../git/worktree'
@@ -167,6 +168,7 @@ export async function unshelve(repository: Repository, name: string): Promise<st
   const file = openArchiveRecord(places, name)
   if (!file) return []
   const notes: string[] = []
+  removeIfHalfMade(repository, name)
   if (file.data.restoring || !isStanding(file.data.worktree)) {
     await makeRoom(repository, name, file.data)
     file.set({ restoring: true })

@@ -15,10 +15,14 @@ export type Classifier = (change: Pick<TreeChange, 'path' | 'mode'>) => PathKind
 
 const SCRATCH = /^\.fab-(status\.yaml|dispatch\/|runtime)|^fab\/changes\/.*\/(\.status\.yaml\.[^/]+|[^/]+\.lock)$/
 
+/** What an atomic write leaves beside its file, if the process is killed before the rename. */
+const HALF_WRITTEN = /\.(md|jsonl)\.tmp-\d{10}[\da-f]{6}$/
+
 export function classifierFor(changeName: string, copied: () => string[]): Classifier {
   const ownFolder = `${CHANGES_FOLDER}/${changeName}/`
   return ({ path, mode }) => {
-    if (SCRATCH.test(path) || copied().some((root) => path === root || path.startsWith(`${root}/`))) return 'scratch'
+    if (SCRATCH.test(path) || HALF_WRITTEN.test(path)) return 'scratch'
+    if (copied().some((root) => path === root || path.startsWith(`${root}/`))) return 'scratch'
     const own = path.startsWith(ownFolder) ? path.slice(ownFolder.length) : null
     if (own && GUARDED_FILES.includes(own) && mode === MODES.executable) return 'change'
     // A script or a link among the records would ship unread, so anything but a plain record counts as code.

@@ -10,7 +10,13 @@ import { builtProgram } from '../store/places'
 import { endProcessTree, markerOf } from '../system/process-tree'
 import type { Order } from '../workers/host/calls'
 import { saveEnding } from '../workers/host/ending-file'
-import { decodeMessage, RUNNER_OSC, type RunnerMessage, type RunnerOrder } from '../workers/host/runner-protocol'
+import {
+  decodeMessage,
+  ORDER_FILE,
+  RUNNER_OSC,
+  type RunnerMessage,
+  type RunnerOrder,
+} from '../workers/host/runner-protocol'
 import { JOURNALS } from '../workers/journals/journals'
 import type { Ending } from '../workers/program'
 import { parseEvent } from '../workers/streams/stream'
@@ -56,7 +62,7 @@ export class HeldProgram {
       budget,
     } = order
     const runnerOrder: RunnerOrder = { ...program, budget, marker: markerOf(folder), nonce: randomUUID() }
-    const orderFile = join(folder, 'order.json')
+    const orderFile = join(folder, ORDER_FILE)
     writeText(orderFile, JSON.stringify(runnerOrder))
     this.delivery = { state: typed ? 'waiting' : 'done', at: 0 }
     this.log = new OutputLog(folder)

@@ -1,13 +1,14 @@
 // The first process in every PTY. It gives a program its prompt on stdin, turns an agent's events into lines that a
 // person can read, and ends the program if the terminal goes away. No shell start-up file is ever read on the way.
 import spawn from 'cross-spawn'
-import { appendFileSync, openSync, readFileSync } from 'node:fs'
+import { appendFileSync, openSync, readFileSync, writeFile } from 'node:fs'
 import { constants } from 'node:os'
+import { dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { inMegabytes, LIMITS } from '../../contract/limits'
 import { endProcessTree } from '../system/process-tree'
-import { encodeMessage, type RunnerMessage, type RunnerOrder } from '../workers/host/runner-protocol'
+import { encodeMessage, type RunnerMessage, type RunnerOrder, SUCCESS_FILE } from '../workers/host/runner-protocol'
 import { STREAM_FORMATS } from '../workers/streams/formats'
 import { eventsIn, type StreamFormat } from '../workers/streams/stream'
 
@@ -17,7 +18,8 @@ const COMMAND_NOT_FOUND = 127
 const PIPE_DRAIN_MS = 1000
 const WAIT_FOR_HOST_MS = 30_000
 
-const order = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as RunnerOrder
+const [orderFile = ''] = process.argv.slice(2)
+const order = JSON.parse(readFileSync(orderFile, 'utf8')) as RunnerOrder
 const send = (message: RunnerMessage): boolean => process.stdout.write(encodeMessage(order.nonce, message))
 const endTree = (): Promise<void> => endProcessTree({ root: process.pid, marker: order.marker })
 
@@ -76,10 +78,15 @@ function relayEvents(events: Readable, format: StreamFormat, file: string): void
 }
 
 let finished = false
+// A program may exit with 0 when it is told to end.
+let wasHungUp = false
 function finish(exitCode: number): void {
   if (finished) return
   finished = true
-  send({ exitCode })
+  const tell = (): void => void send({ exitCode })
+  // A file that cannot be written matters only if the host dies too.
+  if (exitCode === 0 && !wasHungUp) writeFile(join(dirname(orderFile), SUCCESS_FILE), '', tell)
+  else tell()
   // Exiting now could drop the last of the output. The host ends this process once it has read the message.
   setTimeout(() => process.exit(exitCode), WAIT_FOR_HOST_MS)
 }
@@ -98,4 +105,7 @@ child.on('exit', (code, signal) => {
 // These reach everything in the terminal. The runner stays, to report how the program took them.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGQUIT']) process.on(signal, () => undefined)
 process.stdout.on('error', () => undefined)
-process.on('SIGHUP', () => void endTree().then(() => process.kill(process.pid, 'SIGKILL')))
+process.on('SIGHUP', () => {
+  wasHungUp = true
+  void endTree().then(() => process.kill(process.pid, 'SIGKILL'))
+})

@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import { NeedsPerson } from '../../contract/errors'
 import { oneLine } from '../../contract/words'
+import type { Snapshot } from '../git/worktree'
 import { memoryBrief } from '../memory/topics'
 import { type Job, type JobResult, runJob } from '../workers/job'
 import type { ChangeRun } from './change-run'
 import { planTermsOf } from './plan-review/loop'
-import { takeBackTrespasses } from './records-only'
+import { runOnRecordsOnly } from './records-only'
 
 const BLOCKER_CHARS = 2000
 const PLANNERS = ['intake', 'plan']
@@ -16,15 +17,20 @@ export const AuthorAnswer = z.object({
 })
 export type AuthorAnswer = z.infer<typeof AuthorAnswer>
 
+interface AuthorJob<Answer> extends Omit<Job<Answer>, 'access'> {
+  /** It may change the records alone, and any other difference from this snapshot is taken back. */
+  recordsOnlyFrom?: Snapshot
+}
+
 /** Runs a job that writes. What they all share: the packet's common part, and the meaning of `blocked`. */
 export async function runAuthorJob<Answer extends AuthorAnswer>(
   run: ChangeRun,
-  job: Omit<Job<Answer>, 'access'>,
+  { recordsOnlyFrom, ...job }: AuthorJob<Answer>,
 ): Promise<JobResult<Answer>> {
   const { sentence, guidance, repairs, comments, commentBatches } = run.record.data
   const isBeforePass = PLANNERS.includes(job.name) && (await planTermsOf(run)) !== undefined
   const before = isBeforePass ? await run.worktree.snapshot(`before ${job.name}`) : undefined
-  const result = await runJob(run, {
+  const asked: Job<Answer> = {
     of: before,
     ...job,
     access: 'write',
@@ -38,7 +44,10 @@ export async function runAuthorJob<Answer extends AuthorAnswer>(
     },
     settles: ({ status }) => status === 'done',
     check: (answer, ...facts) => (answer.status === 'blocked' ? [] : job.check(answer, ...facts)),
-  }).finally(() => (before && !run.signal.aborted ? takeBackTrespasses(run, job.name, before) : undefined))
+    tidy: (answer, after) => (answer.status === 'blocked' ? undefined : job.tidy?.(answer, after)),
+  }
+  const from = recordsOnlyFrom ?? before
+  const result = await (from ? runOnRecordsOnly(run, asked, from) : runJob(run, asked))
   if (result.answer.status !== 'blocked') return result
   throw new NeedsPerson({
     kind: 'blocked',

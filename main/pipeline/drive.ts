@@ -12,6 +12,7 @@ import { followRemote, pauseGitWatch, resumeGitWatch } from './git-watch'
 import { nextStep } from './next-step'
 import { observe } from './observe'
 import { BETWEEN_STAGES, perform } from './perform'
+import { takeBackLeftTrespasses } from './records-only'
 import { keepForRescue } from './rescue'
 import { requireOwnBranch } from './ship-guards'
 import { keepSkips } from './skip'
@@ -39,6 +40,7 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
     resumeDismissalWatch(run)
     await rejoinOpenJob(run)
     await requireOwnBranch(run)
+    await takeBackLeftTrespasses(run)
     if (record.data.veto) await (await run.extensions.rounds()).finishVeto(run, record.data.veto)
     await followRemote(run)
     await resumeGitWatch(run)

@@ -10,6 +10,7 @@ import { classifierFor } from '../changes/path-kinds'
 import { PLAN_FILE, readPlan } from '../changes/plan'
 import { isSound } from '../changes/recover'
 import { createStatus, moveStage, saveFields, setType } from '../changes/status-writer'
+import { removeIfHalfMade } from '../git/half-made'
 import { forkPoint } from '../git/history'
 import { type Base, freshBase } from '../git/remote'
 import { gitIdentity } from '../git/settings'
@@ -141,6 +142,7 @@ async function openRun(
   const { name, worktree: path, base, tip } = record.data
   const branch = worktreeBranchOf(record.data)
   const settings = readSettings(repository)
+  removeIfHalfMade(repository, name)
   const remains = setRemainsAside(repository.places, record.data)
   const isMissing = !existsSync(path)
   const snapshot = record.data.rescuing ?? (isMissing ? await latestSnapshot(repository.git, name) : null)
@@ -150,11 +152,14 @@ async function openRun(
     )
   }
   if (snapshot) record.set({ rescuing: snapshot })
+  const changeFolder = folderIn(path, name)
+  const { seedOwed: wasCutOff, jobs } = record.data
+  const needsSeed = !snapshot && jobs.length === 0 && (wasCutOff || isMissing || !existsSync(changeFolder))
+  if (needsSeed !== wasCutOff) record.set({ seedOwed: needsSeed })
   if (isMissing) await addWorktree(repository, path, branch, tip)
   // A detached worktree may gain its branch while it is open, and snapshots must then keep that too.
   const worktree = await Worktree.open(repository, { work: name, path, base, branch: branch ?? name })
   const classify = classifierFor(name, () => record.data.copied)
-  const changeFolder = folderIn(path, name)
   const run = {
     guard: record.data.lane === 'rounds' ? (await extensions.rounds()).guard(record, worktree) : undefined,
     work: name,
@@ -173,7 +178,10 @@ async function openRun(
 
   if (remains) notify(run, `The worktree had been deleted. What was written there afterwards is in ${remains}`)
   if (snapshot) await rescue(run, snapshot)
-  else if (record.data.jobs.length === 0 && (isMissing || !existsSync(changeFolder))) await seedFolder(run)
+  if (!needsSeed) return run
+  if (wasCutOff) await worktree.snapshot("before the change's folder is written again")
+  await seedFolder(run)
+  record.set({ seedOwed: false })
   return run
 }
 

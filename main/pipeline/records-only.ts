@@ -1,15 +1,19 @@
 // Hydrate runs after the code's review, and planning before the plan's. So they may change the records and nothing else.
-import { join, posix } from 'node:path'
+import { lstatSync } from 'node:fs'
+import { dirname, join, posix } from 'node:path'
 import { shortCommit } from '../../contract/pull-rules'
 import { listSome } from '../../contract/words'
 import { MODES, type TreeChange, treeChanges } from '../git/trees'
 import type { Snapshot } from '../git/worktree'
 import { LOG_FILE, topicFiles } from '../memory/topics'
+import { endedAt } from '../workers/host/ending-file'
+import { type Job, type JobResult, runJob } from '../workers/job'
+import { EditedWhileWaiting } from '../workers/supervisor'
 import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
 
 /** What differs between two snapshots, and is code or a generated log. */
-export async function trespasses(run: ChangeRun, before: Snapshot, after: Snapshot): Promise<string[]> {
+export async function trespasses(run: ChangeRun, before: Pick<Snapshot, 'tree'>, after: Snapshot): Promise<string[]> {
   const isOffLimits = (change: TreeChange): boolean => {
     if (run.classify(change) !== 'memory' || posix.basename(change.path) !== LOG_FILE)
       return run.classify(change) === 'code'
@@ -21,22 +25,87 @@ export async function trespasses(run: ChangeRun, before: Snapshot, after: Snapsh
   return changes.filter(isOffLimits).map(({ path }) => path)
 }
 
-/** `corrected` is how the files stood when the agent was told to put such edits back, a person's among them. */
-export async function takeBackTrespasses(
+/** However the job ends, its other edits are taken back: here, or after a stop or a crash, by the next run. */
+export async function runOnRecordsOnly<Answer>(
+  run: ChangeRun,
+  job: Job<Answer>,
+  before: Snapshot,
+): Promise<JobResult<Answer>> {
+  const { record, signal } = run
+  let corrected: Snapshot | undefined
+  record.set({ recordsOnly: { job: job.name, from: before.commit } })
+  const result = await runJob(run, {
+    ...job,
+    check(answer, after, isLastRound, startedFrom) {
+      if (!isLastRound) corrected = after
+      return job.check(answer, after, isLastRound, startedFrom)
+    },
+    async tidy(answer, after) {
+      await job.tidy?.(answer, after)
+      return takeBackTrespasses(run, job.name, before, corrected)
+    },
+  }).catch(async (error: unknown) => {
+    if (signal.aborted) throw error
+    if (!(error instanceof EditedWhileWaiting)) await takeBackTrespasses(run, job.name, before, corrected)
+    record.set({ recordsOnly: null })
+    throw error
+  })
+  record.set({ recordsOnly: null })
+  return result
+}
+
+/**
+ * Returns the files as they then are. `corrected` is how they stood when the agent was told to put such edits back, a
+ * person's among them.
+ */
+async function takeBackTrespasses(
   run: ChangeRun,
   job: string,
   before: Snapshot,
   corrected?: Snapshot,
-): Promise<void> {
-  const { worktree } = run
-  const after = await worktree.snapshot(`after ${job}`)
+): Promise<Snapshot> {
+  const after = await run.worktree.snapshot(`after ${job}`)
   const paths = new Set(await trespasses(run, before, after))
   const putBack = corrected ? (await trespasses(run, before, corrected)).filter((path) => !paths.has(path)) : []
   if (corrected && putBack.length > 0) tellOfTakingBack(run, job, putBack, corrected)
-  if (paths.size === 0) return
+  return takeBack(run, job, paths, before.commit, after)
+}
+
+/** For a job that a crash or a stop cut short. What has been written since its worker ended is a person's, and stays. */
+export async function takeBackLeftTrespasses(run: ChangeRun): Promise<void> {
+  const { record, worktree } = run
+  const { recordsOnly, endedJob, jobs } = record.data
+  if (!recordsOnly) return
+  const turn = endedJob ?? jobs.at(-1)
+  if (turn?.name === recordsOnly.job) {
+    const ended = endedAt(turn.folder) ?? Infinity
+    const after = await worktree.snapshot(`after ${turn.name}`)
+    const changed = await trespasses(run, { tree: recordsOnly.from }, after)
+    const paths = changed.filter((path) => changedAt(join(worktree.path, path)) <= ended)
+    await takeBack(run, turn.name, new Set(paths), recordsOnly.from, after)
+  }
+  record.set({ recordsOnly: null })
+}
+
+/** A file that is gone has left its time on the folder that held it. */
+const changedAt = (path: string): number =>
+  lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? changedAt(dirname(path))
+
+async function takeBack(
+  run: ChangeRun,
+  job: string,
+  paths: Set<string>,
+  from: string,
+  after: Snapshot,
+): Promise<Snapshot> {
+  if (paths.size === 0) return after
+  const { worktree } = run
   const kept = after.changes.filter(({ path }) => !paths.has(path))
-  await worktree.restore(await worktree.treeWith([...kept, ...before.changes.filter(({ path }) => paths.has(path))]))
+  const earlier = (await worktree.changesIn(from)).filter(({ path }) => paths.has(path))
+  // First, since afterwards nothing would show that there had been such edits.
   tellOfTakingBack(run, job, [...paths], after)
+  await worktree.restore(await worktree.treeWith([...kept, ...earlier]))
+  return worktree.snapshot('after taking back edits')
 }
 
 function tellOfTakingBack(run: ChangeRun, job: string, paths: string[], { commit }: Snapshot): void {

@@ -31,6 +31,8 @@ const BoundReview = Review.extend({
   /** The digest of what the plan asked for, which the verdict is bound to as well. */
   terms: orNull(z.string()),
   judgesRepair: z.boolean(),
+  /** Which entry into the review stage it decides. Null for a review of a pull request's repair. */
+  iteration: orNull(z.number()),
   /** The change's base at the time. Null where that was not recorded. */
   base: orNull(z.string()),
 })
@@ -99,6 +101,8 @@ export const ChangeRecord = JobLog.extend({
   setupTimes: z.array(z.tuple([z.number(), z.number()])).default([]),
   /** The snapshot that a missing worktree is being made again from. Until that is done, its files are not the work. */
   rescuing: orNull(z.string()),
+  /** The change's folder is being written into a new worktree, so what is there may be only part of it. */
+  seedOwed: z.boolean().default(false),
   /** The worktree has been made again since `setup` ran. */
   setupOwed: z.boolean().default(false),
   /** The entries of `copy` and `setup` that the worktree has had. Null where that was not recorded. */

@@ -39,6 +39,17 @@ export const OpenJob = z.object({
 })
 export type OpenJob = z.infer<typeof OpenJob>
 
+/** An answer that was paid for and sent back, with the conversation that gave it and its job's folder. */
+export const SentBack = z.object({
+  /** As on the `OpenJob` that gave it. */
+  key: z.string(),
+  problems: z.array(z.string()),
+  answer: z.string().nullable(),
+  conversation: Conversation.nullable(),
+  folder: z.string(),
+})
+export type SentBack = z.infer<typeof SentBack>
+
 /** The part of a change's or a review's record that jobs and their supervisor keep. */
 export const JobLog = z.object({
   jobs: z.array(JobRecord).default([]),
@@ -46,6 +57,10 @@ export const JobLog = z.object({
   openJob: OpenJob.nullable().default(null),
   /** A turn that has ended, and whose answer has not been judged yet. */
   endedJob: OpenJob.nullable().default(null),
+  /** The answer that waits for its correction. */
+  sentBack: SentBack.nullable().default(null),
+  /** A job that may write no code has begun on this snapshot, and what it wrote has not been taken back yet. */
+  recordsOnly: z.object({ job: z.string(), from: z.string() }).nullable().default(null),
   waiting: z.string().nullable().default(null),
   alert: WorkerAlert.nullable().default(null),
   manual: ManualRequest.optional(),

@@ -6,6 +6,7 @@ import { type TreeChange, treeChanges } from '../git/trees'
 import type { Snapshot } from '../git/worktree'
 import { SETTINGS_FILE } from '../settings/settings'
 import { OpenJob } from '../store/job-record'
+import { CommandCutOff } from './cut-off'
 import { guarded } from './guarded'
 import { launch } from './launch'
 import { whenFree } from './queue'
@@ -72,7 +73,7 @@ export async function runCommand(
   )
   bench.signal.throwIfAborted()
   if (ending.cause === 'orphaned' || ending.cause === 'stopped')
-    throw new Error(`"${command}" was cut off before it ended. Try again.`)
+    throw new CommandCutOff(`"${command}" was cut off before it ended. Try again.`)
   const seconds = Math.round((performance.now() - started) / 1000)
   const passed = ending.exitCode === 0 && ending.cause === 'exit'
   const failure =

@@ -10,3 +10,6 @@ export class CutOff extends Error {
     super(message)
   }
 }
+
+/** A command of the repository's lost its terminal or was stopped from outside, so it has neither passed nor failed. */
+export class CommandCutOff extends Error {}

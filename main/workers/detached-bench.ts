@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { removeIfHalfMade } from '../git/half-made'
 import { addWorktree, Worktree } from '../git/worktree'
 import type { Role } from '../settings/providers'
 import { commandOf, type Settings } from '../settings/settings'
@@ -41,6 +42,7 @@ export async function onDetachedBench<T>(
       await worktree.remove()
     }
   }
+  removeIfHalfMade(repository, work)
   // A crash left it there. It goes once the worker that may still be reading it has ended.
   if (existsSync(path)) await onWorktree(() => Promise.resolve())
   await addWorktree(repository, path, null, head, git)

@@ -10,10 +10,11 @@ import type { Snapshot } from '../git/worktree'
 import { projectRules } from '../settings/project-rules'
 import type { Role } from '../settings/providers'
 import { digestOf } from '../store/files'
-import type { Conversation } from '../store/job-record'
+import type { Conversation, SentBack } from '../store/job-record'
 import { describeIssues } from '../store/yaml-file'
+import { CommandCutOff } from './cut-off'
 import { agentOn, type Route, routeOf } from './routing'
-import { type Answered, type Request, supervise } from './supervisor'
+import { type Answered, supervise } from './supervisor'
 import { ofKinds, type Workbench } from './workbench'
 
 /** One question to one agent. */
@@ -47,6 +48,11 @@ export interface Job<Answer> {
   answer: z.ZodType<Answer>
   /** Holds the answer against the facts. On the last round, a check may let pass what it only asked about before. */
   check(answer: Answer, after: Snapshot, isLastRound: boolean, startedFrom: string): string[] | Promise<string[]>
+  /**
+   * Slipway's own edits to what the job left, which must be safe to repeat. They come before the answer is filed, or a
+   * crash after them would leave files that no answer fits. It gives a new snapshot if code or memory has changed.
+   */
+  tidy?(answer: Answer, after: Snapshot): void | Promise<Snapshot | void>
   /** Whether an accepted answer settles the question. One that does not is never reused. */
   settles?(answer: Answer): boolean
   /** The snapshot that the packet was made from, if the answer must be about exactly that. */
@@ -56,19 +62,8 @@ export interface Job<Answer> {
   resume?: Conversation | null
   /** A lost terminal ends it, for a caller that counts each start. */
   isNeverRestarted?: boolean
-  keeper?: Keeper<Answer>
-}
-
-/** An answer that was paid for and sent back, with the conversation that gave it and its job's folder. */
-export type SentBack = NonNullable<Request['correction']> & { conversation: Conversation | null; folder: string }
-
-/** For a caller with checkpoints of its own. It hears of each judged answer before the record does. */
-export interface Keeper<Answer> {
-  /** The correction that an earlier run did not get to finish. */
-  sentBack: SentBack | null
-  accept(answer: Answer, folder: string): void
-  /** Null when the correction has failed too. */
-  reject(sentBack: SentBack | null): void
+  /** For a caller with too many answers for one record. It is given the accepted one, before the record hears of it. */
+  keeper?: (answer: Answer, folder: string) => void
 }
 
 export interface JobResult<Answer> {
@@ -96,44 +91,39 @@ export async function runJob<Answer>(bench: Workbench, job: Job<Answer>): Promis
   const question = questionOf(bench, job, before)
   const earlier = bench.record.data.jobs.findLast(({ stored, undone }) => !undone && stored?.question === question)
   if (earlier?.stored) {
-    return {
-      answer: job.answer.parse(earlier.stored.answer),
-      after: before,
-      conversation: earlier.conversation,
-      reused: true,
-    }
+    const answer = job.answer.parse(earlier.stored.answer)
+    await job.tidy?.(answer, before)
+    return { answer, after: before, conversation: earlier.conversation, reused: true }
   }
 
   const agent = agentOn(bench.settings, job.route ?? routeOf(bench.settings, job.role), bench.repository.env)
   // A writer changes the files as it goes, so they cannot be part of what recognises its turn.
   const key = job.access === 'read' ? question : digestOf([job.name, job.attempt])
-  const sentBack = job.keeper?.sentBack ?? null
-  const begun = sentBack?.conversation ?? job.resume
+  let correction = sentBackFor(bench, key)
+  const begun = correction?.conversation ?? job.resume
   let resume = latestOf(bench, begun?.provider === agent.provider ? begun : null)
   const firstTurn = bench.record.data.jobs.length
-  let correction: Request['correction'] = sentBack
 
   for (;;) {
     const turn: Answered = await supervise(bench, job, { agent, key, firstTurn, before, resume, correction })
     const { after, conversation, open, log } = turn
     const checked = await checkAnswer(job, turn).catch((error: unknown) => {
-      // A check that a stop cuts short has judged nothing, and the answer waits for the next run.
-      if (!bench.signal.aborted) log('failed')
+      // A check that a stop or a crash cuts short has judged nothing, and the answer waits for the next run.
+      if (!bench.signal.aborted && !(error instanceof CommandCutOff)) log('failed')
       throw error
     })
     if ('answer' in checked) {
       const { answer } = checked
-      job.keeper?.accept(answer, open.folder)
-      log(
-        'accepted',
-        job.keeper || job.settles?.(answer) === false ? undefined : { question: questionOf(bench, job, after), answer },
-      )
+      const left = (await job.tidy?.(answer, after)) ?? after
+      job.keeper?.(answer, open.folder)
+      const isStored = !job.keeper && job.settles?.(answer) !== false
+      const stored = isStored ? { question: questionOf(bench, job, left), answer } : undefined
+      log('accepted', { stored, sentBack: null })
       return { answer, after, conversation, reused: false }
     }
 
-    correction = { problems: checked.problems, answer: turn.answer }
-    job.keeper?.reject(open.corrects ? null : { ...correction, conversation, folder: open.folder })
-    log('rejected')
+    correction = { key, problems: checked.problems, answer: turn.answer, conversation, folder: open.folder }
+    log('rejected', { sentBack: open.corrects ? null : correction })
     const problems = listSome(checked.problems)
     if (open.corrects) {
       const refusal = `Slipway could not accept the ${job.name} job's answer, even after a correction: ${problems}`
@@ -147,6 +137,14 @@ export async function runJob<Answer>(bench: Workbench, job: Job<Answer>): Promis
     before = after
   }
 }
+
+/** The correction that this question is owed, which an earlier run may have left. */
+export const sentBackFor = ({ record }: Workbench, key: string): SentBack | null =>
+  record.data.sentBack?.key === key ? record.data.sentBack : null
+
+/** Names a job that has a keeper. Hashing every file again for each of many such jobs would add up. */
+export const keptKey = ({ work }: Workbench, { name, attempt }: Pick<Job<unknown>, 'name' | 'attempt'>): string =>
+  digestOf([work, name, attempt])
 
 /** A conversation with its newest totals, which a job that failed may have raised. */
 function latestOf({ record }: Workbench, conversation: Conversation | null): Conversation | null {
@@ -162,8 +160,7 @@ function latestOf({ record }: Workbench, conversation: Conversation | null): Con
  * candidates are Slipway's own bookkeeping, and do not count.
  */
 function questionOf<Answer>(bench: Workbench, job: Job<Answer>, snapshot: Snapshot): string {
-  // Its keeper has already named the question, and hashing every file again for each of many jobs adds up.
-  if (job.keeper) return digestOf([bench.work, job.name, job.attempt])
+  if (job.keeper) return keptKey(bench, job)
   const folder = bench.changeFolder
   const plan = folder && readPlan(folder)
   const asked = plan && withoutDeletionSection(withTicks(plan.markdown, plan.acceptance, () => false)).trimEnd()

@@ -1,5 +1,6 @@
 import { shortCommit } from '../../contract/pull-rules'
 import { closeJob } from './guarded'
+import { wasStarted } from './host/ending-file'
 import { attend } from './launch'
 import { notify, type Workbench } from './workbench'
 
@@ -19,7 +20,8 @@ export async function rejoinOpenJob(run: Workbench): Promise<void> {
     pane.show(open.name === PERSON ? 'You have taken over' : 'Working', worker.label, open.name === PERSON)
   }
   await crew.inPlace(work, Infinity, signal, () => attend(run, open.folder))
-  const left = await closeJob(run, open)
+  // A turn that never reached the host is not one that was cut off, which would cost a restart or a round.
+  const left = await closeJob(run, wasStarted(open.folder) ? open : { ...open, key: '' })
   if (open.restores && open.restores !== left.commit) {
     const kept = `Snapshot ${shortCommit(left.commit)} has any edits made since.`
     const what = open.name === 'acceptance' ? 'An acceptance command' : 'A reproducer'

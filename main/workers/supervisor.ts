@@ -4,12 +4,12 @@ import { shortCommit } from '../../contract/pull-rules'
 import { amountOf, clockTime, listSome } from '../../contract/words'
 import { treeChanges } from '../git/trees'
 import type { Snapshot } from '../git/worktree'
-import type { Conversation, JobRecord, OpenJob } from '../store/job-record'
+import type { Conversation, JobLog, JobRecord, OpenJob } from '../store/job-record'
 import type { Agent, AgentFailure, TurnResult } from './agents/agent'
 import { allowanceOf } from './budgets'
 import { CutOff } from './cut-off'
 import { guarded } from './guarded'
-import { savedEnding } from './host/ending-file'
+import { endingOfTurn, savedEnding } from './host/ending-file'
 import type { Job } from './job'
 import { currentPauses, pauseProvider } from './pauses'
 import type { Ending } from './program'
@@ -32,7 +32,7 @@ export interface Answered extends TurnResult {
   after: Snapshot
   open: OpenJob
   /** Puts the turn on record, once code has judged its answer. */
-  log: (outcome: JobRecord['outcome'], stored?: JobRecord['stored']) => void
+  log: (outcome: JobRecord['outcome'], more?: Pick<JobRecord, 'stored'> & Partial<Pick<JobLog, 'sentBack'>>) => void
 }
 
 export class EditedWhileWaiting extends Error {}
@@ -48,11 +48,12 @@ export async function supervise<Answer>(bench: Workbench, job: Job<Answer>, requ
   let { resume, before } = request
 
   for (let overloads = 0, limits = 0; ;) {
-    const { open, ending, after, isInherited } =
-      inheritedTurn(bench, request) ?? (await freshTurn(bench, job, { ...request, resume, before }))
+    const taken = inheritedTurn(bench, request) ?? (await freshTurn(bench, job, { ...request, resume, before }))
+    const { open, after, isInherited } = taken
+    const ending = endingOfTurn(open.folder, taken.ending)
     const result = readTurn(bench, agent, open, job.access, ending)
-    const log: Answered['log'] = (outcome, stored) =>
-      logTurn(bench, agent, { open, ending, after: after.commit, result, outcome, stored })
+    const log: Answered['log'] = (outcome, more) =>
+      logTurn(bench, agent, { open, ending, after: after.commit, result, outcome, ...more })
     const stopWith = (message: string): Error =>
       new Error(`${message}\nThe work so far is kept. The job's files are in ${open.folder}`)
     const cutOff = (reason: string): Error => new CutOff(stopWith(reason).message, reason)

@@ -1,4 +1,4 @@
-import type { JobRecord, OpenJob } from '../store/job-record'
+import type { JobLog, JobRecord, OpenJob } from '../store/job-record'
 import type { Agent, TurnResult } from './agents/agent'
 import { chargeDay } from './budgets'
 import { savedEnding } from './host/ending-file'
@@ -11,13 +11,15 @@ interface JudgedTurn extends Pick<JobRecord, 'after' | 'outcome' | 'stored'> {
   open: OpenJob
   ending: Ending
   result: TurnResult
+  /** Goes on the record in the same write. Left out, the correction that is owed stays owed. */
+  sentBack?: JobLog['sentBack']
 }
 
 /** Puts a turn on the record, and charges it to the day. */
 export function logTurn(
   { record, repository }: Workbench,
   agent: Agent,
-  { open, ending, result, ...verdict }: JudgedTurn,
+  { open, ending, result, sentBack = record.data.sentBack, ...verdict }: JudgedTurn,
 ): void {
   const { conversation } = result
   const share = (key: 'costUsd' | 'tokens'): number =>
@@ -40,7 +42,7 @@ export function logTurn(
     tokens: share('tokens'),
     undone: false,
   }
-  record.set({ jobs: [...record.data.jobs, entry], endedJob: null })
+  record.set({ jobs: [...record.data.jobs, entry], endedJob: null, sentBack })
   chargeDay(repository.env, entry)
 }
 

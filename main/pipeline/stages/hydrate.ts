@@ -7,7 +7,7 @@ import { count, idOf, listSome, oneLine } from '../../../contract/words'
 import { readPlan } from '../../changes/plan'
 import { readStatus } from '../../changes/status'
 import { moveStage, saveFields } from '../../changes/status-writer'
-import { MODES } from '../../git/trees'
+import { MODES, type TreeChange } from '../../git/trees'
 import type { Snapshot } from '../../git/worktree'
 import { auditMemory, DEPARTURE } from '../../memory/audit'
 import { deletionCandidates, intentionsOf, topicPathOf, topicsNamedBy } from '../../memory/intentions'
@@ -19,7 +19,7 @@ import { EditedWhileWaiting } from '../../workers/supervisor'
 import { notify, ofKinds } from '../../workers/workbench'
 import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
 import type { ChangeRun } from '../change-run'
-import { takeBackTrespasses, trespasses } from '../records-only'
+import { trespasses } from '../records-only'
 import { refreshMemory } from '../refresh-memory'
 import { noteImpact } from '../true-impact'
 
@@ -75,8 +75,7 @@ async function writeMemory(run: ChangeRun): Promise<void> {
 
   const before = await worktree.snapshot('before hydrate')
   const isLight = record.data.lane === 'light'
-  let corrected: Snapshot | undefined
-  const job = runAuthorJob(run, {
+  const { answer, after, conversation } = await runAuthorJob(run, {
     name: 'hydrate',
     role: 'hydrate',
     doing: 'Updating the memory',
@@ -88,13 +87,13 @@ async function writeMemory(run: ChangeRun): Promise<void> {
     },
     answer: HydrateAnswer,
     needsSameFiles: true,
+    recordsOnlyFrom: before,
     resume: isLight ? record.data.author : null,
     async check(answer, after, isLastRound) {
       const faults = await faultsIn(run, answer, after)
       // Only what would corrupt an index is worth stopping reviewed work for. The person is told of the rest.
       if (isLastRound) return [...unfinished(answer), ...faults.filter(({ blocking }) => blocking).map(describeWarning)]
       const strays = await trespasses(run, before, after)
-      corrected = after
       return [
         ...unfinished(answer),
         ...(oneLine(answer.summary) ? [] : ['The summary is empty. Say in one sentence what the change does.']),
@@ -104,22 +103,16 @@ async function writeMemory(run: ChangeRun): Promise<void> {
         ...faults.map((fault) => describeWarning(fault) + (fault.rule === DEPARTURE ? ` ${HOW_TO_DEPART}` : '')),
       ]
     },
+    tidy: (_answer, left) => addMissingTypes(run, left),
   })
-  const { answer, after, conversation } = await job.catch(async (error: unknown) => {
-    if (!run.signal.aborted && !(error instanceof EditedWhileWaiting))
-      await takeBackTrespasses(run, 'hydrate', before, corrected)
-    throw error
-  })
-  await takeBackTrespasses(run, 'hydrate', before, corrected)
 
-  const touched = ofKinds(run, after.changes, 'memory').filter(({ path }) => isTopicPath(path))
+  const touched = topicsIn(run, after)
   const unforeseen = touched.map(({ path }) => path).filter((path) => !named.includes(path))
   warnOfRivals(run, rivals, unforeseen)
   const faults = await faultsIn(run, answer, after)
   tellOfFaults(run, faults, answer)
   for (const { path } of touched.filter(({ mode }) => mode === MODES.plain)) {
     const text = readText(join(worktree.path, path)) ?? ''
-    if (withMemoryType(text) !== text) writeText(join(worktree.path, path), withMemoryType(text))
     if (!descriptionOf(text) && !faults.some((each) => each.path === path))
       notify(run, `${path} still has no description. Add one to its frontmatter.`)
   }
@@ -127,6 +120,16 @@ async function writeMemory(run: ChangeRun): Promise<void> {
   const summary = oneLine(answer.summary, SUMMARY_CHARS)
   if (summary) saveFields(changeFolder, { summary })
   record.set({ hydrateOwed: false, ...(isLight && { author: conversation }) })
+}
+
+const topicsIn = (run: ChangeRun, { changes }: Snapshot): TreeChange[] =>
+  ofKinds(run, changes, 'memory').filter(({ path }) => isTopicPath(path))
+
+function addMissingTypes(run: ChangeRun, left: Snapshot): void {
+  for (const { path } of topicsIn(run, left).filter(({ mode }) => mode === MODES.plain)) {
+    const text = readText(join(run.worktree.path, path)) ?? ''
+    if (withMemoryType(text) !== text) writeText(join(run.worktree.path, path), withMemoryType(text))
+  }
 }
 
 async function faultsIn(run: ChangeRun, { departures = [] }: HydrateAnswer, after: Snapshot): Promise<MemoryWarning[]> {

@@ -62,8 +62,8 @@ export async function plan(run: ChangeRun): Promise<void> {
     answer: AuthorAnswer,
     resume: lane === 'light' ? author : null,
     check: (answer, _after, isLastRound) => [...unfinished(answer), ...format.problems(isLastRound)],
+    tidy: () => format.settle(),
   })
-  format.settle()
 
   const { tasks, acceptance } = readPlan(changeFolder) ?? parsePlan('')
   const chosen = settleLane(run)

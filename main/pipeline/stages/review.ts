@@ -55,6 +55,8 @@ function requireProduct(run: ChangeRun, changes: TreeChange[]): void {
 
 export async function review(run: ChangeRun, only?: ReviewBrief['only']): Promise<void> {
   const before = await run.worktree.snapshot('before review')
+  const { review: iteration } = readStatus(run.changeFolder).iterations
+  if (concludeLeftReview(run, iteration, before.changes)) return
   await requireResolved(run, before.tree)
   if (run.record.data.goal) requireProduct(run, before.changes)
   const isAsSeen = !lacksSetup(run.record.data, run.settings) && !run.record.data.tracked
@@ -110,16 +112,26 @@ export async function review(run: ChangeRun, only?: ReviewBrief['only']): Promis
   if (!isDiffOnly) writeIntoPlan(changeFolder, result)
   checks?.writeResults(result)
   const passed = result.verdict === 'pass'
+  const boundTo = { base, code: codeIn(run, snapshot.changes), terms: termsOf(plan) }
   record.set({
     reviews: [
       ...reviews,
-      { ...result, base, code: codeIn(run, snapshot.changes), terms: termsOf(plan), judgesRepair: repair !== null },
+      { ...result, ...boundTo, judgesRepair: repair !== null, iteration: feedback ? null : iteration },
     ],
     ...(!why && { deepReview: null }),
     repair: null,
     feedback: feedback && (passed ? 'pushing' : 'unresolved'),
   })
   if (!feedback) moveStage(changeFolder, passed ? 'finish' : 'fail', 'review')
+}
+
+/** After a crash between the record and the status. A second entry would pass for a review of no repair. */
+function concludeLeftReview(run: ChangeRun, iteration: number, changes: TreeChange[]): boolean {
+  const { reviews, feedback, repair } = run.record.data
+  const last = reviews.at(-1)
+  if (feedback || repair || last?.iteration !== iteration || last.code !== codeIn(run, changes)) return false
+  moveStage(run.changeFolder, last.verdict === 'pass' ? 'finish' : 'fail', 'review')
+  return true
 }
 
 /** A person's own fix is put to the reproducers too. With no fix at all, they have asked for a second look. */

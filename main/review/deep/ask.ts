@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import type { Snapshot } from '../../git/worktree'
 import { readText } from '../../store/files'
-import { type Job, runJob } from '../../workers/job'
+import { type Job, keptKey, runJob, sentBackFor } from '../../workers/job'
 import { readingCopyOf } from '../../workers/reading-copy'
 import type { Route } from '../../workers/routing'
 import { STREAM_FORMATS } from '../../workers/streams/formats'
@@ -29,15 +29,24 @@ export async function ask<Answer>(
   const { stage, doing, packet, attachments } = request
   bench.signal.throwIfAborted()
   const checkpoint = checkpointOf(bench.repository.places, file.data.id, request)
-  const { accepted, sentBack = null } = checkpoint
-  if (accepted) return { ...accepted, answer: request.answer.parse(accepted.answer), isReplayed: true }
+  // A custom agent knows the job called `review`, and its answer is understood here too.
+  const name = stage === 'adversarial' ? 'review' : (`review-${stage}` as const)
+  const key = keptKey(bench, { name, attempt: checkpoint.key })
+  const { accepted } = checkpoint
+  // After a kill between the checkpoint and the record, the turn is judged again, and so is counted as accepted.
+  if (accepted && bench.record.data.endedJob?.key !== key)
+    return { ...accepted, answer: request.answer.parse(accepted.answer), isReplayed: true }
 
   const route = routeOfReview(file)
-  let corrected = sentBack
-  let reads: Reply<Answer>['reads'] = null
+  let kept: Pick<Reply<Answer>, 'reads' | 'corrects'> = { reads: null }
+  const keep = (answer: Answer, folder?: string): void => {
+    const corrected = sentBackFor(bench, key)
+    const reads = folder ? readsIn(bench, route.provider, [...(corrected ? [corrected.folder] : []), folder]) : null
+    kept = { reads, corrects: corrected?.answer }
+    checkpoint.write({ accepted: { answer, ...kept } })
+  }
   const job: Job<Answer> = {
-    // A custom agent knows the job called `review`, and its answer is understood here too.
-    name: stage === 'adversarial' ? 'review' : `review-${stage}`,
+    name,
     skill: `review-${stage}`,
     role: 'review',
     route,
@@ -49,27 +58,18 @@ export async function ask<Answer>(
     attachments,
     answer: request.answer,
     check: (answer, _after, isLastRound) => request.check(answer, isLastRound),
-    keeper: {
-      sentBack,
-      accept(answer, folder) {
-        reads = readsIn(bench, route.provider, [...(corrected ? [corrected.folder] : []), folder])
-        checkpoint.write({ accepted: { answer, reads, corrects: corrected?.answer } })
-      },
-      reject(next) {
-        corrected = next
-        checkpoint.write(next && { sentBack: next })
-      },
-    },
+    keeper: keep,
   }
   if (file.data.reviewer.mode === 'manual') {
     const answer = await askPerson(bench, job, route)
-    checkpoint.write({ accepted: { answer, reads, corrects: corrected?.answer } })
-    return { answer, reads, corrects: corrected?.answer, isReplayed: false }
+    keep(answer)
+    bench.record.set({ sentBack: null })
+    return { answer, ...kept, isReplayed: false }
   }
   const turnsBefore = bench.record.data.jobs.length
   try {
     const { answer } = await runJob(bench, job)
-    return { answer, reads, corrects: corrected?.answer, isReplayed: false }
+    return { answer, ...kept, isReplayed: false }
   } finally {
     charge(file, stage, bench.record.data.jobs.slice(turnsBefore))
   }

@@ -1,9 +1,7 @@
 // A file for each request that has been paid for, so that writing one costs the same however many there are.
-import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { digestOf } from '../../store/files'
-import { Conversation } from '../../store/job-record'
 import type { Places } from '../../store/places'
 import { RecordFile } from '../../store/record-file'
 import { reviewFolder } from '../kept/store'
@@ -14,23 +12,13 @@ const Checkpoint = z.object({
   accepted: z
     .object({ answer: z.unknown(), reads: z.array(z.string()).nullable(), corrects: z.string().nullish() })
     .optional(),
-  /** An answer that waits for its correction. */
-  sentBack: z
-    .object({
-      problems: z.array(z.string()),
-      answer: z.string().nullable(),
-      conversation: Conversation.nullable(),
-      folder: z.string(),
-    })
-    .optional(),
 })
 type Checkpoint = Omit<z.infer<typeof Checkpoint>, 'version'>
 
 export interface CheckpointFile extends Checkpoint {
   /** The same for the same request, in any run. */
   key: string
-  /** Null removes it. */
-  write(checkpoint: Checkpoint | null): void
+  write(checkpoint: Checkpoint): void
 }
 
 export function checkpointOf(
@@ -43,9 +31,6 @@ export function checkpointOf(
   return {
     ...RecordFile.open(path, Checkpoint)?.data,
     key,
-    write(checkpoint) {
-      if (checkpoint) RecordFile.create(path, { version: 1, ...checkpoint })
-      else rmSync(path, { force: true })
-    },
+    write: (checkpoint) => void RecordFile.create(path, { version: 1, ...checkpoint }),
   }
 }

@@ -11,7 +11,7 @@ import { freezeRules } from '../rules/freeze'
 import { newReview } from './new-review'
 import { pinSource } from './pins'
 import { chooseReviewer } from './profiles'
-import { clearanceOf } from './run'
+import { clearanceOf, isLeftUntold } from './run'
 import { openRunRecord } from './run-record'
 
 export interface Draft {
@@ -55,5 +55,5 @@ export function unfinishedLike(repository: Repository, { review, reproduce }: Dr
       isDeepStrictEqual(termsOf(each), terms) &&
       openRunRecord(repository.places, each.id).data.reproduce === reproduce,
   )
-  return latest?.state === 'examined' ? undefined : latest
+  return latest?.state === 'examined' && !isLeftUntold(repository, latest) ? undefined : latest
 }

@@ -9,7 +9,7 @@ import type { Snapshot } from '../../git/worktree'
 import { digestOf, readText } from '../../store/files'
 import { jsonIn } from '../../workers/agents/adapter'
 import { answerInFile } from '../../workers/agents/agent'
-import { checkAnswer, type Job } from '../../workers/job'
+import { checkAnswer, type Job, keptKey, sentBackFor } from '../../workers/job'
 import type { Route } from '../../workers/routing'
 import { trespassOf } from '../../workers/supervisor'
 import { writeJobFiles } from '../../workers/turn'
@@ -50,8 +50,9 @@ export async function askPerson<Answer>(bench: Workbench, job: Job<Answer>, rout
   let wasDoubted = false
   const check: Job<Answer>['check'] = async (...given) => {
     const problems = await job.check(...given)
-    if (problems.length > 0 && !wasDoubted && !job.keeper?.sentBack)
-      job.keeper?.reject({ problems, answer: JSON.stringify(given[0]), conversation: null, folder })
+    const key = keptKey(bench, job)
+    if (problems.length > 0 && !sentBackFor(bench, key))
+      record.set({ sentBack: { key, problems, answer: JSON.stringify(given[0]), conversation: null, folder } })
     wasDoubted ||= problems.length > 0
     return problems
   }

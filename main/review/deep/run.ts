@@ -9,6 +9,7 @@ import { spentBudgetIn, spentOn } from '../../workers/budgets'
 import { furnishWorktree, untrackedCopies } from '../../workers/commands'
 import { onDetachedBench } from '../../workers/detached-bench'
 import type { Opener } from '../../workers/workbench'
+import { recallDismissals } from '../kept/dismissals'
 import type { ReviewFile } from '../kept/store'
 import { type Clearance, clearToReview } from '../untrusted'
 import { examine } from './examine'
@@ -52,8 +53,8 @@ export async function runReview(
       signal.throwIfAborted()
       if (isFurnished) await furnishWorktree(bench, await untrackedCopies(bench))
       await examine(bench, file, { ...extras, mayReproduce: reproduce, isUntrusted })
+      file.set({ spent: spentOn(bench.record.data.jobs) })
     })
-    file.set({ spent: spentOn(record.data.jobs) })
   } catch (error) {
     if (file.data.state === 'examined') return pane.say(messageOf(error), 'warning')
     // The jobs are the whole account: a kill can come between a turn and its charge to a stage.
@@ -72,6 +73,17 @@ function stopOf(cause: unknown, isStopped: boolean, review: KeptReview): Pick<Ke
   if (!budget) return { state: 'failed', error: messageOf(cause) }
   const today = `Today's budget is spent: ${budget.label}. Raise slipway.budgets.day, or resume it tomorrow.`
   return { state: 'over-budget', error: overBudget(review) ?? today }
+}
+
+/** It came to its verdict, and Slipway was killed before it could clear up and say so. */
+export const isLeftUntold = ({ places }: Repository, { id, state }: KeptReview): boolean =>
+  state === 'examined' && existsSync(places.worktree(id))
+
+export async function finishUntold(opener: Opener, file: ReviewFile): Promise<void> {
+  const { places } = opener.repository
+  recallDismissals(places, file)
+  file.set({ spent: spentOn(openRunRecord(places, file.data.id).data.jobs) })
+  await clearAway(opener, file.data)
 }
 
 /** Ends the worker and removes the worktree that a Slipway left when it was killed. An answer that came is kept. */

@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { RecordFile } from '../../store/record-file'
 import { Told } from '../journals/journal'
 import type { Ending } from '../program'
+import { ORDER_FILE, SUCCESS_FILE } from './runner-protocol'
 
 const EndingRecord = z.object({
   version: z.literal(1),
@@ -34,5 +35,17 @@ export function savedEnding(jobFolder: string): Ending {
     return ORPHANED
   }
 }
+
+/** An agent that had finished when its host died is no orphan: its answer is in its files, and needs no screen. */
+export const endingOfTurn = (jobFolder: string, ending: Ending): Ending =>
+  ending.cause === 'orphaned' && existsSync(join(jobFolder, SUCCESS_FILE))
+    ? { ...ending, cause: 'exit', exitCode: 0 }
+    : ending
+
+/** By the file system's own clock. Undefined if no host saw it end. */
+export const endedAt = (jobFolder: string): number | undefined =>
+  statSync(pathIn(jobFolder), { throwIfNoEntry: false })?.mtimeMs
+
+export const wasStarted = (jobFolder: string): boolean => existsSync(join(jobFolder, ORDER_FILE))
 
 export const hasEnded = (jobFolder: string): boolean => existsSync(pathIn(jobFolder))

@@ -9,6 +9,11 @@ export interface RunnerOrder extends Omit<Program, 'env' | 'typed' | 'journal'> 
   nonce: string
 }
 
+/** In a job's folder, from just before the host starts its program. */
+export const ORDER_FILE = 'order.json'
+/** The runner leaves this empty file beside its order when the program exits with 0, in case no host lives to hear it. */
+export const SUCCESS_FILE = 'succeeded'
+
 export type RunnerMessage = { activity?: string; exitCode?: number; isOverBudget?: boolean }
 
 /**

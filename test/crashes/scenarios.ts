@@ -1,0 +1,219 @@
+// What a person does in each scenario, and how it must end, whatever is killed on the way.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from 'vitest'
+import { openRunRecord } from '../../main/review/deep/run-record'
+import { commitBranch, placesOf } from '../support/deep-review'
+import { LOGIN } from '../support/github'
+import { SENTENCE, writeFiles } from '../support/project'
+import { addComment, openPullFor } from '../support/pull-events'
+
+const MINE = { 'src/mine.js': '// By a person\n' }
+const VERIFY = { slipway: { verify: ['test -f src/greet.js'] } }
+const HALF = '// The first half'
+const exporting = (word) => `module.exports = '${word}'`
+const lines = (text) => text.split('\n').filter(Boolean)
+
+/** Starts a change, and edits its worktree by hand once it has its intake. */
+async function begin(person, sentence, ...flags) {
+  let name
+  const { json: change } = await person.does('run', async (isAgain) => {
+    // A change that is on the list is continued. One that never got there is started again.
+    if (isAgain) name ??= (await person.project.slipway('list')).json[0]?.name
+    return [...(name ? ['continue', name] : ['run', sentence, ...flags]), '--trust', '--until', 'intake']
+  })
+  writeFiles(change.worktree, MINE)
+  person.keepsNotesIn(join(change.worktree, 'fab/changes', change.name))
+  return change
+}
+
+const finish = (person, label, { name }, until = 'review-pr') =>
+  person.does(label, () => ['continue', name, '--trust', '--until', until])
+
+/** What a reviewer finds on GitHub, and how the change stands. */
+function shipped(project, { json: change }) {
+  const { name } = change
+  const paths = lines(project.remoteGit('diff', '--name-only', 'main', name))
+  const code = paths.filter((path) => path.startsWith('src/'))
+  const comments = project.github.pulls.flatMap((pull) => [...pull.inline, ...pull.conversation])
+  const record = project.record(change)
+  return {
+    changes: readdirSync(join(project.root, '.git/slipway/changes')).filter((file) => file.endsWith('.json')).length,
+    states: Object.values(change.progress).join(' '),
+    code: Object.fromEntries(code.map((path) => [path.slice(4), project.remoteGit('show', `${name}:${path}`)])),
+    memory: paths.filter((path) => path.startsWith('docs/memory/')).sort(),
+    isTopicTyped: project.remoteGit('show', `${name}:docs/memory/greetings/tone.md`).includes('type: memory'),
+    commits: lines(project.remoteGit('log', '--reverse', '--format=%s', `main..${name}`).replaceAll(change.id, 'ID')),
+    isBranchAsPushed: project.git('rev-parse', name) === project.remoteGit('rev-parse', name),
+    pulls: project.github.pulls.length,
+    replies: comments.filter(({ user }) => user.login === LOGIN).map(({ body }) => body.split(' ')[0]),
+    verdicts: record.reviews.map(({ verdict }) => verdict),
+    repairs: Object.values(record.repairs).flat(),
+    litter: paths.filter((path) => /\.tmp-/.test(path)),
+  }
+}
+
+const SHIPPED = {
+  changes: 1,
+  states: 'done done done done done done',
+  memory: ['greetings/index.md', 'greetings/log.md', 'greetings/tone.md', 'index.md'].map((to) => `docs/memory/${to}`),
+  isTopicTyped: true,
+  isBranchAsPushed: true,
+  pulls: 1,
+  replies: [],
+  verdicts: ['pass'],
+  repairs: [],
+  litter: [],
+}
+const FEATURE = 'feat: make the greeting friendlier (ID)'
+const STATUS = 'chore: record the status of ID'
+
+const light = {
+  project: { settings: VERIFY },
+  jobs: { intake: 1, plan: 1, apply: 1, review: 1, hydrate: 2 },
+  async play(person) {
+    const change = await begin(person, SENTENCE, '--light')
+    return shipped(person.project, await finish(person, 'continue', change))
+  },
+  end: {
+    ...SHIPPED,
+    code: { 'apply-1.js': HALF, 'greet.js': exporting('hello'), 'mine.js': '// By a person' },
+    commits: [FEATURE, STATUS],
+  },
+}
+
+const full = {
+  jobs: { intake: 1, plan: 1, 'review-plan': 1, apply: 3, review: 4, hydrate: 1, triage: 1 },
+  project: { settings: { slipway: { review_plan: true } } },
+  async play(person) {
+    const { project } = person
+    const change = await begin(person, SENTENCE, '--full')
+    await finish(person, 'continue', change, 'ship')
+    addComment(project, 'fix: say it twice')
+    const user = { login: 'reviewer', type: 'User' }
+    project.github.repository.comment(project.github.pulls[0], 'conversation', { body: 'skip: use Rust', user })
+    return shipped(project, await finish(person, 'comments', change))
+  },
+  end: {
+    ...SHIPPED,
+    code: {
+      ...{ 'apply-1.js': HALF, 'apply-2.js': HALF, 'apply-3.js': HALF },
+      ...{ 'greet.js': exporting('hello twice'), 'mine.js': '// By a person' },
+    },
+    commits: [FEATURE, STATUS, 'fix: address review feedback from @reviewer (ID)'],
+    replies: ['Fixed', 'Skipped'],
+    verdicts: ['fail', 'pass', 'pass'],
+    repairs: ['fix-code', 'fix-code'],
+  },
+}
+
+const rounds = {
+  jobs: { intake: 1, slice: 1, implement: 1, fix: 1, review: 4, 'deep-review': 1, hydrate: 1 },
+  async play(person) {
+    // A worker that is cut off spends its round, so the budget has room for that.
+    const change = await begin(person, SENTENCE, '--rounds', '--budget', '12', '--persist', 'push')
+    return shipped(person.project, await finish(person, 'continue', change))
+  },
+  end: {
+    ...SHIPPED,
+    code: {
+      ...{ 'implement-1.js': HALF, 'fix-1.js': HALF, 'mine.js': '// By a person' },
+      'part-1.js': exporting('hello'),
+    },
+    commits: ['feat: part 1 greets (ID)', FEATURE, STATUS],
+  },
+}
+
+const deep = {
+  project: { settings: VERIFY },
+  jobs: { 'review-risk': 1, 'review-comprehension': 1, review: 2, 'review-deletions': 1, 'review-verification': 1 },
+  async play(person) {
+    const { project } = person
+    commitBranch(project, { 'src/greet.js': `${exporting('curt')}\n` })
+    project.git('push', 'origin', 'feature')
+    const pull = openPullFor(project, 'feature')
+    const kept = join(project.root, '.git/slipway/kept-reviews')
+    const worktrees = () => lines(project.git('worktree', 'list')).length
+    const ask = () => {
+      const [id] = existsSync(kept) ? readdirSync(kept) : []
+      // Once a review has its verdict and has cleared up, it is over, and to ask again is to order a second one.
+      const isOver =
+        id && worktrees() === 1 && readFileSync(join(kept, id, 'review.json'), 'utf8').includes('"state": "examined"')
+      return isOver ? ['reviews', 'show', id] : ['review', 'feature', '--deep', '--trust']
+    }
+    const { json: review } = await person.does('review', ask, ({ json }) => Boolean(json?.verdict))
+    await person.does('confirm', () => ['reviews', 'confirm', review.id, review.findings[0].id])
+    await person.does('post', () => ['reviews', 'post', review.id, '--yes'])
+    return {
+      reviews: readdirSync(kept).length,
+      judged: openRunRecord(placesOf(project), review.id).data.jobs.flatMap(({ state, outcome }) =>
+        state === 'done' ? outcome : [],
+      ),
+      verdict: review.verdict,
+      findings: review.findings.map(({ path, issue }) => `${path}: ${issue}`),
+      posted: [pull.reviews.length, pull.inline.length],
+      worktrees: worktrees(),
+    }
+  },
+  end: {
+    reviews: 1,
+    verdict: 'fail',
+    findings: ['src/greet.js: It is short.'],
+    posted: [1, 1],
+    worktrees: 1,
+    judged: ['accepted', 'accepted', 'rejected', 'accepted', 'accepted', 'accepted'],
+  },
+}
+
+const archive = {
+  project: { files: { '.gitignore': '.env\n', 'src/old.js': '// Old\n' } },
+  jobs: { apply: 1 },
+  async play(person) {
+    const { project } = person
+    const { json: change } = await project.runPlanned('--until', 'apply')
+    const { name, worktree } = change
+    const git = (...args) => project.gitIn(worktree, ...args)
+    writeFiles(worktree, { 'src/committed.js': '// Committed\n' })
+    git('add', 'src/committed.js')
+    git('commit', '--message=By hand')
+    writeFiles(worktree, { ...MINE, '.env': 'KEY=made-up\n', 'README.md': '# Staged\n' })
+    git('add', 'README.md')
+    git('rm', '--quiet', 'src/old.js')
+    writeFiles(worktree, { 'README.md': '# Not staged\n' })
+    const standing = () => [git('rev-parse', 'HEAD'), git('diff', '--cached'), git('diff'), git('status', '-s', 'src')]
+    const before = standing()
+
+    person.keepsNotesIn(join(worktree, 'fab/changes', name))
+    await person.does('abandon', () => ['abandon', name, '--force'])
+    const leftBehind = readdirSync(join(worktree, '..'))
+    const { json: restored } = await person.does('restore', () => ['restore', name])
+    expect(standing()).toEqual(before)
+
+    const finished = '260101-done-greet'
+    const stages = ['intake', 'apply', 'review', 'hydrate', 'ship', 'review-pr']
+    project.write({
+      [`fab/changes/${finished}/.status.yaml`]: `progress:\n${stages.map((stage) => `  ${stage}: done\n`).join('')}`,
+      [`fab/changes/${finished}/intake.md`]: '# Intake: Greet\n',
+      'fab/backlog.md': '- [ ] [done] 2026-01-01: Greet\n',
+    })
+    const read = (path) => readFileSync(join(project.root, path), 'utf8')
+    const timesIndexed = () => read('fab/changes/archive/index.md').split(finished).length - 1
+    await person.does('archive in the checkout', () => ['archive', finished])
+    const archived = [timesIndexed(), read('fab/backlog.md').slice(0, 5)]
+    await person.does('restore in the checkout', () => ['restore', finished])
+    return {
+      leftBehind,
+      isArchived: (restored.card ?? restored).archived,
+      ignored: readFileSync(join(worktree, '.env'), 'utf8'),
+      owesSetup: project.record(change).setupOwed,
+      archived,
+      restored: [timesIndexed(), existsSync(join(project.root, 'fab/changes', finished, 'intake.md'))],
+    }
+  },
+  end: {
+    ...{ leftBehind: [], isArchived: false, ignored: 'KEY=made-up\n', owesSetup: true },
+    ...{ archived: [1, '- [x]'], restored: [0, true] },
+  },
+}
+
+export const SCENARIOS = { light, full, rounds, deep, archive }

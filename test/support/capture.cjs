@@ -1,10 +1,10 @@
 // Copies what Slipway stores while a test runs, so that a fixture is never typed. For example:
 //   CAPTURE_TO=/tmp/captured NODE_OPTIONS="--require $PWD/test/support/capture.cjs" npm test -- pipeline/archive
 // Each write gets a numbered folder there. Move the one that you want to test/fixtures/stored-VERSION.
-const childProcess = require('node:child_process')
-const fs = require('node:fs')
-const { syncBuiltinESMExports } = require('node:module')
-const { dirname, join, resolve } = require('node:path')
+const childProcess = process.getBuiltinModule('node:child_process')
+const fs = process.getBuiltinModule('node:fs')
+const { syncBuiltinESMExports } = process.getBuiltinModule('node:module')
+const { dirname, join, resolve } = process.getBuiltinModule('node:path')
 
 const { CAPTURE_TO, NODE_OPTIONS } = process.env
 const CHECKOUT = resolve(__dirname, '../..')

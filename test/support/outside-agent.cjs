@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // An agent as an outsider would write it. It knows the published variables, packet and answers, and fab-kit's two
 // documents. It must never learn anything else about Slipway.
-const fs = require('node:fs')
-const { join } = require('node:path')
+const fs = process.getBuiltinModule('node:fs')
+const { join } = process.getBuiltinModule('node:path')
 
 const { SLIPWAY_JOB: job, SLIPWAY_CHANGE_DIR: folder, SLIPWAY_PACKET, SLIPWAY_SCHEMA, SLIPWAY_RESULT } = process.env
 const read = (path) => fs.readFileSync(path, 'utf8')

@@ -5,6 +5,8 @@ export const LIMITS = {
   textChars: 100_000,
   batchChanges: 100,
   documentBytes: 2 * MEGABYTE,
+  yamlTokens: 100_000,
+  yamlDepth: 100,
   editChars: 200_000,
   answerBytes: 5 * MEGABYTE,
   requestBytes: MEGABYTE,

@@ -2,7 +2,7 @@ import { proseLines } from './markdown'
 
 export const CLOSING_KEYWORD = String.raw`\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?`
 const CLOSES = new RegExp(String.raw`${CLOSING_KEYWORD} +#(\d+)\b`, 'gi')
-const CODE_OR_COMMENT = /`[^`]*`|<!--.*?(?:-->|$)|^(?: {4}|\t).*/g
+const CODE_OR_COMMENT = /`[^`]*`|<!--.*?(?:-->|$)|^(?: {4}|\t).*/gs
 
 /** Whether a pull request with this body closes the issue. GitHub sees no keyword in code or in a comment. */
 export function closesIssue(body: string, issue: number): boolean {

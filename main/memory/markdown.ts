@@ -18,7 +18,7 @@ export interface Frontmatter {
   isWrapped: boolean
 }
 
-const QUOTED = /^(["'])(.*)\1(\s*#.*)?$/
+const QUOTED = /^(["'])(.*)\1(\s*#.*)?$/s
 const BLOCK_SCALAR = /^[>|][+\d-]*$/
 
 /** fab-kit reads lines and not YAML, so a colon in a description is no error. */
@@ -73,7 +73,7 @@ export function titleOf(markdown: string): string | null {
 }
 
 const INLINE_LINK = /\]\(\s*(?:<([^<>]+)>|((?:[^\s()]|\([^\s()]*\))+))/g
-const LINK_DEFINITION = /^ {0,3}\[[^\]^][^\]]*\]:\s*<?([^\s<>]+)>?\s*(?:["'(].*)?$/
+const LINK_DEFINITION = /^ {0,3}\[[^\]^][^\]]*\]:\s*<?([^\s<>]+)>?\s*(?:["'(].*)?$/s
 
 /** The addresses that a line links to, as they are written. */
 export function linksIn(line: string): string[] {

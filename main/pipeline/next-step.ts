@@ -42,6 +42,8 @@ const BY_STAGE: Record<Stage, (state: PipelineState) => Step> = {
   apply: authorStep,
   review(state) {
     const { progress, record } = state
+    // fab-kit can leave it there, and only an active review can fail.
+    if (progress.review === 'ready') return { do: 'move', event: 'reset', stage: 'review' }
     if (progress.review !== 'failed') {
       return state.hasOpenTasks && progress.apply === 'done'
         ? { do: 'move', event: 'reset', stage: 'apply' }

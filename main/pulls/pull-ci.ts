@@ -1,8 +1,9 @@
 // Whether a pull request can expect checks, going by the files that set them up.
-import { parseDocument } from 'yaml'
+import { z } from 'zod'
 import { LIMITS } from '../../contract/limits'
 import type { Git } from '../git/git'
 import { fileAt } from '../git/trees'
+import { parseYaml } from '../store/yaml-file'
 
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/
 const OTHER_SERVICES = [
@@ -16,11 +17,17 @@ const OTHER_SERVICES = [
 const namesIn = (value: unknown): unknown[] =>
   Array.isArray(value) ? value : typeof value === 'object' && value ? Object.keys(value) : [value]
 
+function triggersIn(workflow: string): { push?: unknown } | null | undefined {
+  try {
+    return parseYaml('The workflow', workflow, z.object({ on: z.custom<{ push?: unknown } | null>() })).data.on
+  } catch {
+    return null
+  }
+}
+
 /** A workflow for pushes to any branch reports on a pull request's head too. GitHub runs none that it cannot read. */
 export function runsOnPulls(workflow: string): boolean {
-  const document = parseDocument(workflow)
-  if (document.errors.length > 0) return false
-  const { on } = (document.toJS() ?? {}) as { on?: { push?: unknown } }
+  const on = triggersIn(workflow)
   const events = namesIn(on)
   if (events.includes('pull_request') || events.includes('pull_request_target')) return true
   return events.includes('push') && !namesIn(on?.push).some((filter) => filter === 'branches' || filter === 'tags')

@@ -12,7 +12,7 @@ import type { SliceDraft } from './slices'
 const FIRST_ITEM = 100
 const FROM_A_SLICE = '<!-- from its task -->'
 const STAMP = /^<!-- slices (\w+)\b.*-->$/m
-const TASK = /^\s?(?:[-*+]|\d+[.)])\s*\[[ x]?\]\s*(?:\**T-?(\d+)\b[*:]*\s*)?(.*)$/i
+const TASK = /^\s?(?:[-*+]|\d+[.)])\s*\[[ x]?\]\s*(?:\**T-?(\d+)\b[*:]*\s*)?(.*)$/is
 const FACT = /^\s*(?:[-*+]\s+)?(acceptance command|hard)\s*:\s*(.*)$/i
 
 const numberOf = ({ id }: Slice): number => Number(id.slice(1))

@@ -1,9 +1,11 @@
-import { type Document, isMap, isScalar, LineCounter, parseDocument, visit } from 'yaml'
+import { type Document, isMap, isScalar, LineCounter, visit } from 'yaml'
 import { z } from 'zod'
 import { messageOf } from '../../contract/errors'
 import { readText } from './files'
+import { documentIn } from './yaml-document'
 
 const NO_BREAK_SPACE = '\u00A0'
+const NUMBER_CHARS = 100
 
 export interface YamlFile<Data> {
   /** Keeps comments, key order and unknown keys, for writing back. */
@@ -31,10 +33,13 @@ export function readYaml<Data>(path: string, schema: z.ZodType<Data>): Data | nu
 export function parseYaml<Data>(path: string, text: string, schema: z.ZodType<Data>): YamlFile<Data> {
   try {
     const lineCounter = new LineCounter()
-    const document = parseDocument(text, { merge: true, lineCounter })
+    const document = documentIn(text, lineCounter)
     refuseAccidentalKeys(document, text, lineCounter)
     const [error] = document.errors
-    if (error) throw new Error(error.message.split('\n')[0]?.replace(/:$/, ''))
+    if (error) {
+      const { line, col } = lineCounter.linePos(error.pos[0])
+      throw new Error(`${error.message} at line ${line}, column ${col}`)
+    }
     if (document.contents && !isMap(document.contents))
       throw new Error('it must hold "key: value" lines, saved as UTF-8')
     return { document, data: schema.parse(document.toJS() ?? {}) }
@@ -53,7 +58,9 @@ function refuseAccidentalKeys(document: Document, text: string, lines: LineCount
       const { line } = lines.linePos(start)
       if (key.type === 'PLAIN' && text[start] === NO_BREAK_SPACE) throw new Error(`line ${line} is wrongly indented`)
       if (value === null && typeof key.value === 'number') {
-        const number = /(?<![\d,]),*(\d[\d,]*,\d+)$/.exec(text.slice(lines.lineStarts[line - 1], end))?.[1]
+        const number = /(?<![\d,]),*(\d[\d,]*,\d+)$/.exec(
+          text.slice(lines.lineStarts[line - 1], end).slice(-NUMBER_CHARS),
+        )?.[1]
         if (number)
           throw new Error(`the comma in ${number} at line ${line} ends the value. Write numbers as 1000 or 2.5`)
       }

@@ -28,7 +28,10 @@ test('a newcomer with no agent watches the demo fail a review, get repaired and 
   await expect(column(page, 'Review PR')).toContainText('#1 is merged')
 })
 
-test('the page is sandboxed, and cannot run an inline script', async ({ open, launch }) => {
+test('the page is sandboxed, and cannot run an inline script or send a request past the limit', async ({
+  open,
+  launch,
+}) => {
   const project = await open()
   const { app, page } = await launch(project)
   await expect(page.getByText('No changes yet')).toBeVisible()
@@ -43,6 +46,11 @@ test('the page is sandboxed, and cannot run an inline script', async ({ open, la
     return [typeof globalThis.require, globalThis.ran, Object.keys(globalThis.slipway)]
   })
   expect(reach).toEqual(['undefined', undefined, ['send', 'listen']])
+
+  const send = (bytes) =>
+    page.evaluate((most) => globalThis.slipway.send('changes.list', { a: 'a'.repeat(most) }), bytes)
+  expect((await send(100 * 2 ** 20)).failure.message).toContain('over the limit of 1 MB')
+  expect(await send(2 ** 20 - 200)).toEqual({ ok: true, value: [] })
   expect(preferences).toMatchObject({
     nodeIntegrationInSubFrames: false,
     webSecurity: true,

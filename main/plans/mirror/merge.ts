@@ -21,7 +21,7 @@ export interface Merged {
   clashes: Clash[]
 }
 
-const HIDDEN_ID = /\s*<!-- slipway-id: [\w-]+ -->/
+const HIDDEN_ID = /(?<!\s)\s*<!-- slipway-id: [\w-]+ -->/
 
 /** Two texts are the same plan when this is the same, however each was saved. */
 export const plainForm = (text: string): string => asWritten(text.replace(HIDDEN_ID, ''))

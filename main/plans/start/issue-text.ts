@@ -19,7 +19,7 @@ const keyOf = (repository: string, number: number): string => `${number}-${diges
 /** Characters that show as nothing, and that a model still reads: tags, zero-width spaces and changes of direction. */
 const UNSEEN = /[\u{E0000}-\u{E007F}\u200B\u2060-\u2064\uFEFF\u202A-\u202E\u2066-\u2069]/gu
 const CODE_OR_COMMENT =
-  /^ {0,3}(`{3,}|~{3,})[^`\n]*\n[^]*?(?:^ {0,3}\1[`~]*[ \t]*$|(?![^]))|`[^`\n]+`|<!--[^]*?(?:-->|(?![^]))/gm
+  /^ {0,3}(`{3,}|~{3,}(?!~))[^`\n]*\n[^]*?(?:^ {0,3}\1[`~]*[ \t]*$|(?![^]))|`[^`\n]+`|<!--[^]*?(?:-->|(?![^]))/gm
 
 /** What a person who reads the issue sees. In code, a comment is shown, and may be what the issue is about. */
 export const visibleText = (markdown: string): string =>

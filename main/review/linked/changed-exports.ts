@@ -74,7 +74,7 @@ function changedIn({ path, oldPath }: ChangedFile, old: Scripts, now: Scripts): 
 /** For a module and one of its names, or `*`: the modules that hand it on, and under which name. */
 function forwardsTo(scripts: Scripts): Map<string, (Forward & { module: string })[]> {
   const forwards = [...scripts.texts].flatMap(([path, text]) =>
-    /\bexport\s*(type\s*)?[*{]|\bexport\s+default\s+[\w$]+\s*;?\s*$|\bmodule\.exports/m.test(text)
+    /\bexport\s*(type\s*)?[*{]|\bexport\s+default\s+[\w$]+\s*?(;\s*?)?$|\bmodule\.exports/m.test(text)
       ? scripts.exportsOf(path).forwards.map((each) => ({ ...each, module: moduleOf(path), path }))
       : [],
   )

@@ -51,7 +51,7 @@ export function useOf(path: string, text: string, packageName: string): Use {
   const program = isScript(path) ? parseScript(path, text) : null
   if (program) return useIn(path, program, isOurs)
   const names = new Set(text.match(/[\p{L}\p{N}_$]+/gu))
-  const holdsAll = [...text.matchAll(/(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g)].some(([, from = '']) =>
+  const holdsAll = [...text.matchAll(/(?:from|import|require)\s*(?:\(\s*)?['"]([^'"\n]+)['"]/g)].some(([, from = '']) =>
     isOurs(from),
   )
   return { path, imported: new Set(), holdsAll, forwards: new Map(), importedElsewhere: names, names }

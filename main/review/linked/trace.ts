@@ -21,7 +21,7 @@ function relaysOf(changed: ChangedExport[], files: ChangedFile[], { texts }: Scr
   const names = new Set(changed.flatMap(({ name, aliases, change }) => (change === 'added' ? [] : [name, ...aliases])))
   const inDiff = new Set(files.map(({ path }) => path))
   const importsOne = (text: string): boolean =>
-    (text.match(/^import\b[\w$\s,{}*]+['"]\./gm) ?? []).some((clause) =>
+    (text.match(/^import\b(?:(?!^import\b)[\w$\s,{}*])+['"]\./gm) ?? []).some((clause) =>
       clause.split(/[^\w$]+/).some((word) => names.has(word)),
     )
   return [...texts].flatMap(([path, text]) => (!inDiff.has(path) && importsOne(text) ? [path] : []))

@@ -38,7 +38,7 @@ export async function editedByOthers(run: ChangeRun, { ledger }: Goal, gate: Gat
 }
 
 const PACKAGE_FIELDS = ['name', 'exports', 'main', 'module', 'types', 'bin', 'type']
-const TOML_NAME = /^\s*name\s*=\s*["']([^"'\n]*)/m
+const TOML_NAME = /^[ \t\uFEFF]*name\s*=\s*["']([^"'\n]*)/m
 
 function packageIdentity(text: string): unknown {
   try {
@@ -54,7 +54,7 @@ const IDENTITIES = new Map<string, (text: string) => unknown>([
   ['package.json', packageIdentity],
   ['Cargo.toml', (text) => TOML_NAME.exec(text)?.[1]],
   ['pyproject.toml', (text) => TOML_NAME.exec(text)?.[1]],
-  ['go.mod', (text) => /^\s*module\s+(\S+)/m.exec(text)?.[1]],
+  ['go.mod', (text) => /^[ \t\uFEFF]*module\s+(\S+)/m.exec(text)?.[1]],
 ])
 
 /** A submodule, or the name or entry points of a package that was there before. */

@@ -79,6 +79,6 @@ export function fillCommand(template: string, choice: ModelChoice): string {
     const value = choice[key]
     return value
       ? command.replaceAll(`{${key}}`, value)
-      : command.replace(new RegExp(`( +-\\S+)? +\\S*\\{${key}\\}\\S*`, 'g'), '')
+      : command.replace(new RegExp(`(?<! )( +-\\S+)? +\\S*\\{${key}\\}\\S*`, 'g'), '')
   }, template)
 }

@@ -45,6 +45,8 @@ type Verb = keyof typeof DOING
 export type ToolTable = Record<string, [verb: Verb, subject: string]>
 
 export function parseEvent<Event>(line: string): Event | null {
+  // A failed parse costs an exception, and a program can print a great many lines that are no events.
+  if (!/^\s*[{[]/.test(line)) return null
   try {
     const event: unknown = JSON.parse(line)
     return typeof event === 'object' ? (event as Event | null) : null

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import { copyFileSync, existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Git } from './git'
@@ -51,11 +51,8 @@ export async function stageChanges(git: Git, changes: TreeChange[], env?: Record
 
 type PrivateIndex = { GIT_INDEX_FILE: string }
 
-export function indexDigest({ GIT_INDEX_FILE: path }: PrivateIndex): string {
-  return createHash('sha256')
-    .update(existsSync(path) ? readFileSync(path) : '')
-    .digest('hex')
-}
+export const indexBytes = ({ GIT_INDEX_FILE: path }: PrivateIndex): Buffer =>
+  existsSync(path) ? readFileSync(path) : Buffer.alloc(0)
 
 /** Lends a copy of a worktree's index, so that the real one is left as it was. */
 export async function withPrivateIndex<T>(gitDir: string, task: (env: PrivateIndex) => Promise<T>): Promise<T> {

@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { shortCommit } from '../../contract/pull-rules'
 import { readText, writeText } from '../store/files'
 import { noteCheckout, settleCheckout } from './fresh-checkout'
 import { type Git, NO_PROMPTS } from './git'
 import type { Repository } from './repository'
 import {
-  indexDigest,
+  indexBytes,
   OBJECT_ID,
   overlookedEntries,
   privateCommit,
@@ -77,12 +78,12 @@ export function addWorktree(
 }
 
 /** For a question that an index or a tree alone answers. Most looks find them as the one before did. */
-function rememberingLast<T>(): (digest: string, ask: () => Promise<T>) => Promise<T> {
-  let last: { digest: string; answer: T } | undefined
-  return async (digest, ask) => {
-    if (last?.digest === digest) return last.answer
+function rememberingLast<T>(): (about: string | Buffer, ask: () => Promise<T>) => Promise<T> {
+  let last: { about: string | Buffer; answer: T } | undefined
+  return async (about, ask) => {
+    if (last && isDeepStrictEqual(last.about, about)) return last.answer
     const answer = await ask()
-    last = { digest, answer }
+    last = { about, answer }
     return answer
   }
 }
@@ -177,13 +178,13 @@ export class Worktree {
 
   currentTree(): Promise<string> {
     return withPrivateIndex(this.gitDir, async (env) => {
-      const overlooked = await this.overlookedIn(indexDigest(env), () => overlookedEntries(this.git, env))
+      const overlooked = await this.overlookedIn(indexBytes(env), () => overlookedEntries(this.git, env))
       await stopOverlooking(this.git, overlooked, env)
       await this.git.run(['add', '--all'], { env })
       const unkept = readText(resolve(this.gitDir, NEVER_KEPT))
       if (unkept && existsSync(resolve(this.path, unkept)))
         await this.git.run(['reset', '--quiet', this.base, '--', unkept], { env })
-      return this.treeOf(indexDigest(env), () => this.git.text(['write-tree'], { env }))
+      return this.treeOf(indexBytes(env), () => this.git.text(['write-tree'], { env }))
     })
   }
 

@@ -10,7 +10,7 @@ import { test } from '../support/ui'
 import { median, report } from './measure'
 
 const FILES = 20_000
-const ROUNDS = 7
+const ROUNDS = 9
 const JOBS = ['intake', 'plan', 'apply', 'review', 'hydrate']
 
 const PLAIN_SCRIPT = `
@@ -76,15 +76,16 @@ async function runScript(project, branch, asked) {
 
 test(`a whole run on ${FILES} files`, async ({ open }) => {
   test.setTimeout(900_000)
-  const project = await open({ files: Object.fromEntries(Array.from({ length: FILES }, (_, n) => source(n))) })
-  // As in a clone.
-  for (const git of [project.git, project.remoteGit]) git('repack', '-a', '-d', '--quiet')
+  const files = Object.fromEntries(Array.from({ length: FILES }, (_, n) => source(n)))
+  const { root } = await open({ files, remote: 'none' })
 
   const rounds = []
   // The first round fills the caches of both, and is left out.
   for (let round = 0; round <= ROUNDS; round++) {
+    // A clone of its own, or Slipway would also compare its change with those of the earlier rounds.
+    const project = await open({ cloneOf: root })
     const slipway = await runSlipway(project)
-    const script = await runScript(project, `plain-${round}`, slipway.jobs)
+    const script = await runScript(project, 'plain', slipway.jobs)
     for (const { branch, jobs } of [slipway, script]) {
       expect(jobs.map(({ job }) => job)).toEqual(JOBS)
       expect(project.remoteGit('show', `${branch}:src/greet.js`)).toContain('hello')

@@ -1,5 +1,5 @@
 // A change's dev server. The terminal host holds it and its folder describes it, so any owner can say how it stands.
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { UsageError } from '../../contract/errors'
@@ -15,6 +15,7 @@ import { readSettings, SETTINGS_FILE } from '../settings/settings'
 import { requireTrust } from '../settings/trust'
 import { isShelved } from '../store/archive-record'
 import { type ChangeRecord, openChangeRecord } from '../store/change-record'
+import { makeFolder } from '../store/files'
 import { RecordFile, refuseNewer } from '../store/record-file'
 import { savedEnding } from '../workers/host/ending-file'
 import type { HostLink } from '../workers/host/link'
@@ -105,7 +106,7 @@ export class DevServers {
     const command = settings.slipway.dev.replaceAll('{port}', String(port))
     refuseNewer(this.recordOf(change), 1)
     rmSync(folder, { recursive: true, force: true })
-    mkdirSync(folder, { recursive: true })
+    makeFolder(folder)
     // Its stdin is the terminal, since many dev servers leave as soon as stdin ends.
     const program = asWorker(
       { repository, settings, worktree, work: change },

@@ -76,7 +76,7 @@ for (const [what, stepKb] of [
   })
 }
 
-test('a read-only data folder, store, git folder or worktree can be listed, and stops a run with its cause', async ({
+test('a read-only data folder, store, git folder or worktree can be listed, and stops a run with its cause @slow', async ({
   open,
   expect,
   onTestFinished,

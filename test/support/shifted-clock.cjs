@@ -1,5 +1,5 @@
 // Loaded with --require. The wall clock is ahead by the milliseconds in the file that CLOCK_SHIFT_FILE names.
-const { readFileSync } = require('node:fs')
+const { readFileSync } = process.getBuiltinModule('node:fs')
 
 const TrueDate = Date
 const now = () => TrueDate.now() + Number(readFileSync(process.env.CLOCK_SHIFT_FILE, 'utf8'))

@@ -1,5 +1,5 @@
 import { schema } from '@octokit/graphql-schema'
-import { GRAPHQL, StandInApi } from '../../main/demo/stand-in-api'
+import { StandInApi } from '../../main/demo/stand-in-api'
 import { StandInGraph } from '../../main/demo/stand-in-graph'
 import { Repository } from '../../main/git/repository'
 import { reachGitHub } from '../../main/github/client'
@@ -12,14 +12,12 @@ import { findOrMakeLink } from '../../main/plans/branch/find-or-make'
 import { post, previewPost } from '../../main/review/deliver/post'
 import { readRuled } from '../../main/review/kept/store'
 import { commitBranch, keptFinding, keptReview, ruling, storeReview } from '../support/deep-review'
+import { writeIn } from '../support/faults'
 import { LOGIN } from '../support/github'
 import { test } from '../support/pipeline'
 import { addComment } from '../support/pull-events'
 
 const mark = issues.hiddenId('one')
-const mutationsIn = (query) => (/^mutation/.test(query) ? [/\{\s*(\w+)/.exec(query)[1]] : [])
-const writeIn = ({ route, body }) =>
-  route === GRAPHQL ? mutationsIn(body.query)[0] : /^GET/.test(route) ? null : route
 
 /** One of each write, in an order in which each finds what it needs. Each can be run again, as `continue` would. */
 async function story(project) {
@@ -41,7 +39,7 @@ async function story(project) {
     async () => (await requestCopilot(github, 1, 0)) && Promise.reject(new Error('GitHub refused. Try again.')),
     () => ensureReply(github, 1, { kind: 'inline', ...(asked ??= keyed(addComment(project, 'Why?'))) }, 'Fixed — so'),
     () => ensureReply(github, 1, { kind: 'conversation', key: 'conversation-7', url: held.url }, 'Skipped — so'),
-    async () => post(repository, review, { ...(await previewPost(repository, review, {})), pull: undefined }),
+    async () => post(repository, review, { digest: (await previewPost(repository, review, {})).digest }),
     () => markReady(github, 1),
     () => issues.ensureIssue(github, { title: 'Plan', body: 'First', mark, labels: ['plan:drafting'] }),
     () => issues.writeIssueBody(github, 2, `Second ${mark}`),
@@ -66,12 +64,10 @@ function everyWrite({ repository }) {
   ])
 }
 
-// The first is tried again within the call. The second ends it, and takes a new call.
-for (const [status, tag] of [
-  [401, ''],
-  [502, ' @slow'],
-]) {
+// A 401 ends the call, and takes a new one. A 502 is tried again within it.
+for (const status of [401, 502]) {
   for (const afterTheWrite of [false, true]) {
+    const tag = status === 401 && afterTheWrite ? '' : ' @slow'
     test(`a ${status} ${afterTheWrite ? 'after' : 'before'} each write to GitHub makes nothing twice${tag}`, async ({
       open,
       expect,

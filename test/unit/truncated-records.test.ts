@@ -73,7 +73,7 @@ test('each kind of record that is cut short is named, costs no other card, and i
   }
 })
 
-test('a run gets past every cut record that holds nothing of its own, and goes on once its own is repaired', async ({
+test('a run gets past every cut record that holds nothing of its own, and goes on once its own is repaired @slow', async ({
   open,
   expect,
 }) => {

@@ -27,6 +27,7 @@ import {
   type Origin,
   removeChangeRecord,
 } from '../store/change-record'
+import { refuseStrayLinks } from '../store/links'
 import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
 import type { ChangeOpener } from './extensions'
@@ -188,6 +189,7 @@ async function openRun(
 async function seedFolder(run: ChangeRun): Promise<void> {
   const { repository, record, changeFolder, work } = run
   const { sentence, origin, chosenType, tip, base } = record.data
+  refuseStrayLinks(changeFolder)
   if (sentence === null) {
     // A branch with work on it already has the newer copy.
     if (tip === base || !existsSync(changeFolder))

@@ -140,6 +140,9 @@ test('stopping a change that is taken over starts no agent @slow', async ({ open
   terminal.onData((data) => (shown += data))
   const exited = new Promise((resolve) => terminal.onExit(resolve))
   await expect.poll(() => shown).toContain('this is a shell')
+  terminal.write("printf '\\033]52;c;marker\\007drawn %s' too\r")
+  await expect.poll(() => shown).toContain('drawn too')
+  expect(shown).not.toContain('\x1b]52')
   await project.slipway('stop', change.id)
 
   expect((await exited).exitCode, shown).toBe(1)

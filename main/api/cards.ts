@@ -56,7 +56,7 @@ export function readDetail(repository: Repository, listed: ChangeEntry, holdsPla
       detail.jobs = record.jobs.map((job) => JobSummary.parse(job))
     }
     if (entry.archived) Object.assign(card, archivedFields(repository.places, entry))
-    if (entry.worktree && (record?.rescuing || isDeleted(entry.worktree, entry.name))) {
+    if (entry.worktree && (record?.rescuing || record?.seedOwed || isDeleted(entry.worktree, entry.name))) {
       if (record?.wanted && record.jobs.length === 0)
         return { ...detail, card: { ...card, waiting: card.waiting ?? 'Queued' } }
       throw new Error(

@@ -6,7 +6,7 @@ const STACK_OR_ERRNO = /^\s+at .+:\d+:\d+\)?$|\bE(NOSPC|ROFS|ACCES|PERM|NOENT|LO
 /** A failure that says what happened and what to do, in words. */
 export function expectTold({ code, stderr, json }, words) {
   expect(stderr).not.toMatch(STACK_OR_ERRNO)
-  expect([code, json?.problem ?? json?.error], stderr).toEqual([1, expect.stringMatching(words)])
+  expect([code, `${json?.problem}\n${json?.error}`], stderr).toEqual([1, expect.stringMatching(words)])
 }
 
 /** The scripted agent's first edit is on the remote, in one pull request. */

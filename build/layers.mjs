@@ -31,6 +31,9 @@ const ENGINE = [
   'eval',
   'rounds',
   'plans',
+  // A run is put together from the pipeline and what extends it.
+  'pipeline/load-extensions.ts',
+  'pipeline/open-change.ts',
   // A tracked change merges only if its issue agrees.
   'pulls/merge-reviewed.ts',
   'api',

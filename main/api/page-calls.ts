@@ -11,6 +11,7 @@ import type { Repository } from '../git/repository'
 import { memoryChangedBy } from '../memory/changed'
 import type { ChangeRun } from '../pipeline/change-run'
 import { editDocument } from '../pipeline/edit'
+import { extensions } from '../pipeline/load-extensions'
 import { approvalOf } from '../pipeline/plan-approval'
 import { redo, undo } from '../pipeline/undo'
 import { readSettings } from '../settings/settings'
@@ -18,7 +19,6 @@ import { openChangeRecord } from '../store/change-record'
 import { folderEditor, folderToOpen, startEditor } from '../workers/editor'
 import { altererOf, type Outcome } from './alter'
 import type { Board } from './board'
-import { extensions } from './extensions'
 
 export function pageHandlers(repository: Repository, board: Board): Handlers<PageCall> {
   const { workshop } = board

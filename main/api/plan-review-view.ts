@@ -4,10 +4,10 @@ import { isSettled } from '../../contract/stages'
 import type { ChangeEntry } from '../changes/catalog'
 import { isPlanGated, reviewablePlan } from '../changes/plan-gate'
 import type { Repository } from '../git/repository'
+import { extensions } from '../pipeline/load-extensions'
 import { readableSettings } from '../settings/settings'
 import { openChangeRecord } from '../store/change-record'
 import { issuePassOf, planPassHolds, summarizePlanReviews } from '../store/plan-reviews'
-import { extensions } from './extensions'
 
 export async function readPlanReviews(repository: Repository, entry: ChangeEntry, card: Card): Promise<PlanReviewView> {
   const { places } = repository

@@ -15,7 +15,6 @@ import { type Base, freshBase } from '../git/remote'
 import type { Repository } from '../git/repository'
 import type { ChangeRun } from '../pipeline/change-run'
 import { drive } from '../pipeline/drive'
-import type { ChangeOpener } from '../pipeline/extensions'
 import { createChange, type NewChange } from '../pipeline/open-change'
 import { checkShipping, reachesShip } from '../pipeline/preflight'
 import { goalTermsIn } from '../pipeline/rounds-rules'
@@ -23,6 +22,7 @@ import { ROLES } from '../settings/providers'
 import { readSettings } from '../settings/settings'
 import { requireTrust } from '../settings/trust'
 import { agentFor } from '../workers/routing'
+import type { Opener } from '../workers/workbench'
 import type { Board } from './board'
 
 interface Launch {
@@ -57,7 +57,7 @@ export class Starter {
   }
 
   /** Answers once the change is open. The run goes on behind the answer, and `change.wait` waits for its end. */
-  launch(name: string, open: (opener: ChangeOpener) => Promise<Launch>): Promise<Started> {
+  launch(name: string, open: (opener: Opener) => Promise<Launch>): Promise<Started> {
     return new Promise((resolve, reject) => {
       const work = this.board.workshop.run(name, async (opener) => {
         const { run, until, preflight } = await open(opener)

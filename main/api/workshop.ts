@@ -3,14 +3,13 @@ import type { EngineEvent } from '../../contract/events'
 import type { ChangeEntry } from '../changes/catalog'
 import type { Repository } from '../git/repository'
 import type { ChangeRun } from '../pipeline/change-run'
-import type { ChangeOpener } from '../pipeline/extensions'
 import { openChange } from '../pipeline/open-change'
 import { keepAwake } from '../workers/awake'
 import { Crew } from '../workers/crew'
 import { HostLink } from '../workers/host/link'
 import { Pane } from '../workers/pane'
 import { rejoinOpenJob } from '../workers/rejoin'
-import { extensions } from './extensions'
+import type { Opener } from '../workers/workbench'
 
 interface Running {
   pane: Pane
@@ -53,7 +52,7 @@ export class Workshop {
   }
 
   /** Runs one task for a piece of work. There is never a second one beside it. */
-  run<T>(work: string, task: (opener: ChangeOpener) => Promise<T>): Promise<T> {
+  run<T>(work: string, task: (opener: Opener) => Promise<T>): Promise<T> {
     if (this.running.has(work)) throw runningError(work)
     this.unrecordedFailures.delete(work)
     const pane = new Pane(work, this.crew.host, this.emit, () => this.refreshCard(work))
@@ -65,7 +64,6 @@ export class Workshop {
       crew: this.crew,
       pane,
       signal: stopper.signal,
-      extensions,
     }).finally(() => this.finish(work))
     const ignore = (): void => undefined
     this.running.set(work, { pane, stopper, ended: result.then(ignore, ignore) })

@@ -8,7 +8,7 @@ import type { Verified } from '../review/verify'
 import type { ChangeRecord, ChangeRecordFile } from '../store/change-record'
 import type { Tracking } from '../store/tracking'
 import type { Job } from '../workers/job'
-import type { FileGuard, Opener } from '../workers/workbench'
+import type { FileGuard } from '../workers/workbench'
 import type { AuthorAnswer } from './author'
 import type { ChangeRun } from './change-run'
 import type { PipelineState, Step } from './steps'
@@ -18,8 +18,6 @@ export interface Extensions {
   issues(): Promise<PlanIssues>
   rounds(): Promise<RoundsLane>
 }
-
-export type ChangeOpener = Opener & { extensions: Extensions }
 
 /** For a change that is tracked as an issue. */
 export interface PlanIssues {

@@ -28,10 +28,10 @@ import {
   removeChangeRecord,
 } from '../store/change-record'
 import { refuseStrayLinks } from '../store/links'
-import { notify } from '../workers/workbench'
+import { notify, type Opener } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
-import type { ChangeOpener } from './extensions'
 import { forkNotice } from './fork'
+import { extensions } from './load-extensions'
 import { rescue, setRemainsAside } from './rescue'
 
 export interface NewChange {
@@ -56,7 +56,7 @@ export interface NewChange {
 
 /** The record is written at once. The worktree is made after `turn`, which keeps the changes of a list in order. */
 export async function createChange(
-  opener: ChangeOpener,
+  opener: Opener,
   change: NewChange,
   base: Base,
   turn?: Promise<unknown>,
@@ -75,7 +75,7 @@ export async function createChange(
 }
 
 /** Opens a change that exists, giving it a worktree and a record if it has none yet. */
-export async function openChange(opener: ChangeOpener, entry: ChangeEntry): Promise<ChangeRun> {
+export async function openChange(opener: Opener, entry: ChangeEntry): Promise<ChangeRun> {
   const { repository } = opener
   const { git, places } = repository
   if (entry.archived || isShelved(places, entry.name)) throw archivedError(entry.name)
@@ -110,7 +110,7 @@ export async function openChange(opener: ChangeOpener, entry: ChangeEntry): Prom
 type RecordFields = Omit<Parameters<typeof createChangeRecord>[1], 'defaultBranch'>
 
 async function openNewRecord(
-  opener: ChangeOpener,
+  opener: Opener,
   base: Base,
   fields: RecordFields,
   turn?: Promise<unknown>,
@@ -136,10 +136,7 @@ async function openNewRecord(
   }
 }
 
-async function openRun(
-  { repository, crew, pane, signal, extensions }: ChangeOpener,
-  record: ChangeRecordFile,
-): Promise<ChangeRun> {
+async function openRun({ repository, crew, pane, signal }: Opener, record: ChangeRecordFile): Promise<ChangeRun> {
   const { name, worktree: path, base, tip } = record.data
   const branch = worktreeBranchOf(record.data)
   const settings = readSettings(repository)

@@ -1,4 +1,4 @@
-import type { Extensions } from '../pipeline/extensions'
+import type { Extensions } from './extensions'
 
 export const extensions: Extensions = {
   issues: async () => (await import('../plans/extension')).planIssues,

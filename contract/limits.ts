@@ -1,6 +1,6 @@
 const MEGABYTE = 1024 * 1024
 
-/** Every limit on input. `docs/settings.md` lists them for users. */
+/** Every limit on input. `docs/formats.md` lists them for users. */
 export const LIMITS = {
   textChars: 100_000,
   batchChanges: 100,

@@ -5,7 +5,7 @@ import { announceAddress } from '../store/address'
 import { withLock } from '../store/lock'
 import { dial } from '../web/dial'
 import { startServer } from '../web/server'
-import { Engine } from './engine'
+import type { Engine } from './engine'
 
 /** The way to a repository's engine, which is in this process or in another. */
 export interface Link extends Transport {
@@ -30,6 +30,8 @@ async function joinOwner({ places }: Repository): Promise<Link | null> {
 
 async function becomeOwner(repository: Repository, isDemo: boolean): Promise<Link> {
   repository.places.noteHome()
+  // The engine is most of the program, and a command that finds an owner has no use for it.
+  const { Engine } = await import('./engine')
   const engine = new Engine(repository, isDemo)
   const server = await startServer(engine, { port: 0, servesPages: false })
   announceAddress(repository.places.owner, server.socketUrl)

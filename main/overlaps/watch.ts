@@ -4,9 +4,10 @@ import { classifierFor } from '../changes/path-kinds'
 import { changesBelow, hasBegun, isInFlight } from '../changes/ties'
 import type { Repository } from '../git/repository'
 import { Worktree, type WorktreePlace } from '../git/worktree'
-import { type ChangeRecord, readableRecord, recordedChanges } from '../store/change-record'
-import type { Overlap } from '../store/overlaps'
-import { savedOverlaps, saveOverlaps } from '../store/overlaps'
+import { isShelved } from '../store/archive-record'
+import { type ChangeRecord, changeRecordPath, readableRecord, recordedChanges } from '../store/change-record'
+import { stampOf } from '../store/files'
+import { type Overlap, savedOverlaps, saveOverlaps } from '../store/overlaps'
 import { Comparer, type Draft } from './compare'
 
 const LEAST_PAUSE_MS = 3000
@@ -28,6 +29,8 @@ export class OverlapWatch {
   /** The changes that may be in flight. Merged ones pile up, so their records are read only once. */
   private candidates: Set<string> | null = null
   private readonly trees = new Map<string, { tree: string; asOf: string }>()
+  /** Those of changes at rest, by the state of their records, so that a look does not parse each one again. */
+  private readonly resting = new Map<string, { stamp: string; subject: Subject }>()
   private saved: Overlap[]
   private timer: NodeJS.Timeout | undefined
   private looking = Promise.resolve()
@@ -50,6 +53,7 @@ export class OverlapWatch {
     this.running.delete(work)
     this.candidates?.add(work)
     this.trees.delete(work)
+    this.resting.delete(work)
     this.lookSoon()
   }
 
@@ -101,12 +105,25 @@ export class OverlapWatch {
     const names = this.candidates ? [...new Set([...this.candidates, ...this.running])].sort() : recordedChanges(places)
     const candidates = (this.candidates = new Set<string>())
     return names.flatMap((name) => {
-      const record = readableRecord(places, name)
-      if (record && !record.merged) candidates.add(name)
-      if (record && hasBegun(record) && isInFlight(places, record)) return this.subjectOf(record)
-      this.trees.delete(name)
-      return []
+      const { subject, isCandidate } = this.read(name)
+      if (isCandidate) candidates.add(name)
+      if (!subject) this.trees.delete(name)
+      return subject ?? []
     })
+  }
+
+  private read(name: string): { subject?: Subject; isCandidate: boolean } {
+    const { places } = this.repository
+    const stamp = stampOf(changeRecordPath(places, name))
+    const known = this.resting.get(name)
+    if (known?.stamp === stamp && !isShelved(places, name)) return { subject: known.subject, isCandidate: true }
+    this.resting.delete(name)
+    const record = readableRecord(places, name)
+    if (!record || !hasBegun(record) || !isInFlight(places, record)) return { isCandidate: record?.merged === false }
+    const subject = this.subjectOf(record)
+    // What a stacked change holds is in other changes' records too.
+    if (!this.running.has(name) && !record.stackedOn) this.resting.set(name, { stamp, subject })
+    return { subject, isCandidate: true }
   }
 
   /** Only a worktree in which something has run is read again. This takes no snapshot, and no lock of a worker's. */

@@ -45,6 +45,11 @@ export function writeText(path: string, text: string | Buffer, mode?: number): v
   }
 }
 
+export function stampOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false })
+  return stats ? `${stats.ino}-${stats.size}-${stats.mtimeMs}` : ''
+}
+
 export function listFolder(path: string): Dirent[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return []
   return readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))

@@ -55,7 +55,7 @@ function membersOf({ root, marker }: Tree, known: Set<number>): Set<number> {
 function fromProc(): Process[] {
   const read = (pid: string, file: string): string => {
     try {
-      return readFileSync(`/proc/${pid}/${file}`, 'latin1')
+      return readFileSync(`/proc/${pid}/${file}`, 'utf8')
     } catch {
       // It has just ended, or it is someone else's.
       return ''

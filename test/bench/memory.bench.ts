@@ -13,6 +13,11 @@ import { report } from './measure'
 
 const AT_ONCE = 10
 const REST_MS = 2000
+const MEASURES = [
+  ['resident', 'Resident memory', 'at most 1.2'],
+  ['live', 'Live heap and buffers', 'at most 1.2'],
+  ['uncollected', 'Resident memory with its garbage', 'none'],
+]
 const PROBED = ['--expose-gc', '--require', join(__dirname, 'memory-probe.cjs')]
 
 /** An owner would start it with no flags, and uses one that it finds. */
@@ -25,13 +30,14 @@ async function startHost({ root }) {
 
 async function megabytesOf(child) {
   child.kill('SIGURG')
-  const { rss, heapUsed, external } = JSON.parse(String(await once(child.stdout, 'data')))
-  return { resident: rss / 2 ** 20, live: (heapUsed + external) / 2 ** 20 }
+  const { rss, heapUsed, external, uncollected } = JSON.parse(String(await once(child.stdout, 'data')))
+  return { resident: rss / 2 ** 20, live: (heapUsed + external) / 2 ** 20, uncollected: uncollected / 2 ** 20 }
 }
 
 test('memory after 200 changes against after 20', async ({ open }) => {
   test.setTimeout(900_000)
-  const project = await open({ nodeFlags: PROBED })
+  // Flushing 200 changes to a disk would only take longer.
+  const project = await open({ parent: '/dev/shm', nodeFlags: PROBED })
   useShellAgent(project, 0)
   const host = await startHost(project)
   const { ask, child: owner } = await project.serve('--trust')
@@ -50,10 +56,10 @@ test('memory after 200 changes against after 20', async ({ open }) => {
   }
 
   const [before, after] = [await memoryAfter(20), await memoryAfter(200)]
-  for (const [kind, name] of Object.entries({ resident: 'Resident memory', live: 'Live heap and buffers' })) {
+  for (const [kind, name, target] of MEASURES) {
     const sum = (both) => both[0][kind] + both[1][kind]
     const each = (both) => both.map((one) => one[kind].toFixed(1)).join(' + ')
     const detail = `owner + host: ${each(after)} MB against ${each(before)} MB`
-    report(`${name} after 200 changes against after 20`, sum(after) / sum(before), 'at most 1.2', detail)
+    report(`${name} after 200 changes against after 20`, sum(after) / sum(before), target, detail)
   }
 })

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../../../contract/errors'
@@ -7,6 +6,7 @@ import { ruled, standing } from '../../../contract/ruling-words'
 import { type ListedReview, ReviewRow } from '../../../contract/rulings'
 import type { Repository } from '../../git/repository'
 import { branchRecordPath } from '../../store/branch-record'
+import { stampOf } from '../../store/files'
 import type { Places } from '../../store/places'
 import { RecordFile } from '../../store/record-file'
 import { readRuled, reviewIds, reviewPath, rulingsPath } from './store'
@@ -61,11 +61,6 @@ function saveRows(places: Places, rows: Stamped[]): void {
   } catch {
     // On a full or read-only disk the list is only slower.
   }
-}
-
-export function stampOf(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false })
-  return stats ? `${stats.ino}-${stats.size}-${stats.mtimeMs}` : ''
 }
 
 export const reviewStamp = (places: Places, id: string): string =>

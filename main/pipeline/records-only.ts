@@ -41,8 +41,9 @@ export async function runOnRecordsOnly<Answer>(
       return job.check(answer, after, isLastRound, startedFrom)
     },
     async tidy(answer, after) {
-      await job.tidy?.(answer, after)
-      return takeBackTrespasses(run, job.name, before, corrected)
+      const left = (await job.tidy?.(answer, after)) ?? after
+      const wasCleanAtOnce = corrected === after && (await trespasses(run, before, left)).length === 0
+      return wasCleanAtOnce ? left : takeBackTrespasses(run, job.name, before, corrected)
     },
   }).catch(async (error: unknown) => {
     if (signal.aborted) throw error

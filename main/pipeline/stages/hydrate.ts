@@ -125,11 +125,15 @@ async function writeMemory(run: ChangeRun): Promise<void> {
 const topicsIn = (run: ChangeRun, { changes }: Snapshot): TreeChange[] =>
   ofKinds(run, changes, 'memory').filter(({ path }) => isTopicPath(path))
 
-function addMissingTypes(run: ChangeRun, left: Snapshot): void {
+async function addMissingTypes(run: ChangeRun, left: Snapshot): Promise<Snapshot> {
+  let hasWritten = false
   for (const { path } of topicsIn(run, left).filter(({ mode }) => mode === MODES.plain)) {
     const text = readText(join(run.worktree.path, path)) ?? ''
-    if (withMemoryType(text) !== text) writeText(join(run.worktree.path, path), withMemoryType(text))
+    if (withMemoryType(text) === text) continue
+    writeText(join(run.worktree.path, path), withMemoryType(text))
+    hasWritten = true
   }
+  return hasWritten ? run.worktree.snapshot('after hydrate') : left
 }
 
 async function faultsIn(run: ChangeRun, { departures = [] }: HydrateAnswer, after: Snapshot): Promise<MemoryWarning[]> {

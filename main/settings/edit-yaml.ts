@@ -74,8 +74,10 @@ function remove(map: YAMLMap, pair: Pair): void {
 const mapInPlaceOf = (old: unknown): YAMLMap => withComments(new YAMLMap(), commentsIn(old))
 
 function scalarInPlaceOf(old: unknown, value: string | number | boolean): Scalar {
-  if (!isScalar(old)) return withComments(new Scalar(value), commentsIn(old))
-  return Object.assign(old, { value, minFractionDigits: undefined, format: undefined })
+  const scalar = isScalar(old) ? old : withComments(new Scalar(value), commentsIn(old))
+  // Without quotes, the library writes some texts of several lines in a form that it cannot read back.
+  if (String(value).includes('\n') && scalar.type !== Scalar.BLOCK_LITERAL) scalar.type = Scalar.QUOTE_DOUBLE
+  return Object.assign(scalar, { value, minFractionDigits: undefined, format: undefined })
 }
 
 /** An item that stays keeps its comment, and a reworded one takes that of the item which it replaces. */

@@ -30,7 +30,8 @@ export function readYaml<Data>(path: string, schema: z.ZodType<Data>): Data | nu
   return read.data as Data
 }
 
-export function parseYaml<Data>(path: string, text: string, schema: z.ZodType<Data>): YamlFile<Data> {
+export function parseYaml<Data>(path: string, saved: string, schema: z.ZodType<Data>): YamlFile<Data> {
+  const text = saved.replace(/\r\n?/g, '\n')
   try {
     const lineCounter = new LineCounter()
     const document = documentIn(text, lineCounter)

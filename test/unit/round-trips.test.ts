@@ -39,7 +39,10 @@ test('a command comes back from the settings file, and changes nothing else in i
     const written = withValues(SETTINGS, [{ path: ['slipway', 'verify'], value: verify }])
     expect(parse(written)).toEqual({ ...before, slipway: { ...before.slipway, verify } })
   }
-  fc.assert(fc.property(fc.array(words, { minLength: 1, maxLength: 3 }), holds), seeded(50))
+  fc.assert(fc.property(fc.array(words, { minLength: 1, maxLength: 3 }), holds), {
+    ...seeded(50),
+    examples: [[['-\n```\n>']]],
+  })
 })
 
 test('ticking an item of the backlog changes one character, whatever stands around it', () => {

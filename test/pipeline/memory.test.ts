@@ -83,7 +83,8 @@ test("hydrate's faults go back in one correction, the old ones aside, and the pe
     expect.stringContaining('260101-a1b2-shorter-words also names docs/memory/greetings/words.md'),
     expect.stringMatching(/^Took back edits to src\/theirs.js .* git restore --source=/),
     expect.stringContaining('Took back edits to docs/memory/greetings/log.md, src/extra.js'),
-    expect.stringContaining('words.md:6: It says "now"'),
+    // Slipway has added the line with its type by then.
+    expect.stringContaining('words.md:7: It says "now"'),
     'Hydrate departs from the intake on greetings/forms: Tone covers it.',
   ])
   expect(project.everythingPushed()).not.toContain('UNREVIEWED')

@@ -10,6 +10,7 @@ const REPO = '/repos/{owner}/{repo}'
 const PULL = `${REPO}/pulls/{pull_number}`
 const ISSUE = `${REPO}/issues/{issue_number}`
 const COMMIT = `${REPO}/commits/{ref}`
+const BY_ID = '/repositories/1'
 export const GRAPHQL = 'POST /graphql'
 
 /** GitHub's routes, each answered from one repository. */
@@ -57,6 +58,11 @@ export class StandInApi {
       const runs = this.repository.checkRuns[ref] ?? []
       const page = paged(url, runs)
       return { ...page, body: { total_count: runs.length, check_runs: page.body } }
+    },
+    [`GET ${REPO}/actions/runs`]: ({ url }) => {
+      const runs = this.repository.workflowRuns[url.searchParams.get('head_sha') ?? ''] ?? []
+      const page = paged(url, runs)
+      return { ...page, body: { total_count: runs.length, workflow_runs: page.body } }
     },
     [`GET ${REPO}/git/ref/{ref}`]: ({ params: { ref = '' } }) => {
       const name = decodeURIComponent(ref)
@@ -124,11 +130,18 @@ export class StandInApi {
     this.routes = { ...this.routes, ...issueRoutes(repository, this.routes) }
   }
 
+  /** Where a request goes that has the repository's former name. */
+  movedTo({ pathname, search }: URL): string | null {
+    const { formerName, url } = this.repository
+    const former = `/repos/${formerName}`
+    return `${pathname}/`.startsWith(`${former}/`) ? url + pathname.replace(former, BY_ID) + search : null
+  }
+
   route(method: string, url: URL, body: unknown): Exchange {
     const path = this.repository.isEnterprise
       ? /^\/api(?:\/v3(?=\/repos|\/user)|(?=\/graphql$))(.*)/.exec(url.pathname)?.[1]
       : url.pathname
-    const asked = `${method} ${path}`
+    const asked = `${method} ${path?.replace(BY_ID, `/repos/${this.repository.fullName}`)}`
     for (const route of Object.keys(this.routes)) {
       const params = new RegExp(`^${route.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`).exec(asked)?.groups
       if (params) return { route, url, params: { ...params }, body }

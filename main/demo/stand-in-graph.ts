@@ -74,11 +74,11 @@ export class StandInGraph {
       number: issue.number,
       linkedBranches: connection(issue.linkedBranches.map((branch) => this.link(branch))),
       timelineItems: connection(events),
-      closedByPullRequestsReferences: (given: { excludeUserLinked?: boolean; includeClosedPrs?: boolean }) => {
+      closedByPullRequestsReferences: (given: { userLinkedOnly?: boolean; includeClosedPrs?: boolean }) => {
         const pulls = this.held.pulls.filter(
           (pull) =>
             this.held.issuesClosedBy(pull).includes(issue) &&
-            !(given.excludeUserLinked && issue.linkedPulls.includes(pull.fields.number)) &&
+            (!given.userLinkedOnly || issue.linkedPulls.includes(pull.fields.number)) &&
             (given.includeClosedPrs || pull.fields.state === 'open' || pull.fields.merged_at),
         )
         return connection(pulls.map((pull) => this.pull(pull)))(given as object)

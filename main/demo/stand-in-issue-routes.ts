@@ -69,6 +69,7 @@ export function issueRoutes(repository: StandInRepository, ofPulls: Record<strin
     [`GET ${ISSUES}`]: guarded(({ url }) => paged(url, listed(repository, url))),
     [`POST ${ISSUES}`]: guarded(({ body }) => {
       if (!repository.hasIssues) return SWITCHED_OFF
+      if (!(body as NewIssue).title) return refuse(422, "Title can't be blank")
       const { fields } = repository.openIssue({ ...allowed(body as NewIssue), author: TOKEN_HOLDER.login })
       return { status: 201, body: fields }
     }),

@@ -2,7 +2,7 @@ import type { StandInBranches } from './stand-in-branches'
 import { refusal, type StandInReply } from './stand-in-exchange'
 import { type NewIssue, StandInIssue } from './stand-in-issue'
 import { type NewReview, refusalOf } from './stand-in-reviews'
-import type { CheckRun, Comment, CommitStatus, Mergeability, StandInPull, User } from './stand-in-shapes'
+import type { CheckRun, Comment, CommitStatus, Mergeability, StandInPull, User, WorkflowRun } from './stand-in-shapes'
 import { TOKEN_HOLDER } from './stand-in-shapes'
 
 const CLOSING = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(\d+)/gi
@@ -14,6 +14,7 @@ export class StandInRepository {
   /** By commit. The statuses are newest first. */
   readonly checkRuns: Record<string, CheckRun[]> = {}
   readonly statuses: Record<string, CommitStatus[]> = {}
+  readonly workflowRuns: Record<string, WorkflowRun[]> = {}
   /** The names of the checks that a merge must wait for. */
   readonly requiredChecks = new Set<string>()
   /** By the id of a check run of GitHub Actions. */
@@ -40,6 +41,8 @@ export class StandInRepository {
   readonly forks: Record<string, { bare: string; canPush: boolean }> = {}
   /** An Enterprise Server answers under `/api/v3` and at `/api/graphql`, and nowhere else. */
   isEnterprise = false
+  /** The `owner/repo` that it had before a rename or a transfer. */
+  formerName: string | null = null
   private lastCommentId = 0
 
   constructor(
@@ -168,6 +171,7 @@ export class StandInRepository {
     first = 1,
   ): StandInReply {
     if (draft && !this.allowsDrafts) return refusal('Draft pull requests are not supported in this repository.')
+    if (head === base) return refusal(`No commits between ${base} and ${head}`)
     const label = head.includes(':') ? head : `${this.owner}:${head}`
     if (this.pulls.some(({ fields }) => fields.state === 'open' && fields.head.label === label)) {
       return refusal(`A pull request already exists for ${label}.`)

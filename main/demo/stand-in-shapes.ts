@@ -14,6 +14,14 @@ export interface CheckRun {
   html_url?: string
   id?: number
   app?: { slug: string }
+  check_suite?: { id: number }
+}
+
+export interface WorkflowRun {
+  id: number
+  workflow_id: number
+  check_suite_id: number
+  event: string
 }
 
 export interface CommitStatus {

@@ -44,6 +44,8 @@ export async function startStandIn({
     const address = new URL(request.url ?? '/', url)
     const page = pageAt(repository, address.href)
     if (page) return void response.writeHead(200, { 'content-type': 'text/plain; charset=utf-8' }).end(page)
+    const location = api.movedTo(address)
+    if (location) return void response.writeHead(request.method === 'GET' ? 301 : 307, { location }).end()
 
     text(request)
       .then((sent) => {

@@ -36,6 +36,20 @@ const OUTPUT_TAIL_CHARS = 4000
 const NO_HOOKS = `core.hooksPath=${devNull}`
 // Any command that reads the index would start it, and would take its word for which files have changed.
 const NO_MONITOR = 'core.fsmonitor='
+const NO_SUBMODULES = 'submodule.recurse=false'
+/** By command, git's defaults for those of a person's settings that would change what Slipway reads or touches. */
+const DEFAULTS: Record<string, string[]> = {
+  // It would refuse every snapshot that holds a new file with the other line ends.
+  add: ['core.safecrlf=false'],
+  commit: ['i18n.commitEncoding=UTF-8'],
+  grep: ['color.grep=never', NO_SUBMODULES],
+  log: ['log.showSignature=false', 'log.follow=false', 'log.showRoot=true', 'i18n.logOutputEncoding=UTF-8'],
+  // No snapshot holds the edits inside a submodule.
+  'read-tree': [NO_SUBMODULES],
+  restore: [NO_SUBMODULES],
+  status: ['status.showUntrackedFiles=normal'],
+  switch: [NO_SUBMODULES],
+}
 export const NO_PROMPTS = {
   GIT_TERMINAL_PROMPT: '0',
   GCM_INTERACTIVE: 'never',
@@ -102,7 +116,9 @@ export class Git {
     if (!existsSync(this.folder)) throw new Error(`The folder ${this.folder} does not exist. Check the path.`)
     signal?.throwIfAborted()
     const unhooked = isBookkeeping(args, options) ? [NO_HOOKS] : []
-    const settings = [NO_MONITOR, ...unhooked, ...this.config, ...config].flatMap((setting) => ['-c', setting])
+    const [command = ''] = args
+    const own = [NO_MONITOR, ...unhooked, ...(DEFAULTS[command] ?? [])]
+    const settings = [...own, ...this.config, ...config].flatMap((setting) => ['-c', setting])
     const { stdout, stderr, exitCode, cutOff, isTooLarge } = await runGitProcess([...settings, ...args], {
       cwd: this.folder,
       env: this.environment(options),
@@ -115,7 +131,7 @@ export class Git {
     // By the exit code alone: a hook can fail without a word, and git can warn and succeed.
     if (exitCode !== null && (exitCode === 0 || expect.includes(exitCode))) return { stdout, exitCode }
     const output = [withoutCredentials(withoutProgress(stdout + stderr), this.env), cutOff].filter(Boolean).join('\n')
-    throw new GitFailure(args[0] ?? '', output.slice(-OUTPUT_TAIL_CHARS) || `exit code ${exitCode}, with no message`)
+    throw new GitFailure(command, output.slice(-OUTPUT_TAIL_CHARS) || `exit code ${exitCode}, with no message`)
   }
 
   private environment({ network, env }: GitOptions): NodeJS.ProcessEnv {
@@ -125,6 +141,8 @@ export class Git {
       ...(network ? { ...inherited, ...NO_PROMPTS } : withoutGitHubToken(inherited)),
       // A replacement ref would let a review see one object while another is pushed.
       GIT_NO_REPLACE_OBJECTS: '1',
+      // Some failures are known only by their words. Unlike LC_ALL, this leaves a hook its character set.
+      LANGUAGE: 'en',
       ...env,
     }
   }

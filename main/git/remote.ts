@@ -22,8 +22,12 @@ export const unpushedBase = ({ remote, branch }: Base): string =>
   `${remote} has no ${branch} for a pull request to go into. Run "git push ${remote} ${branch}".`
 
 const USUAL_DEFAULTS = ['main', 'master', 'trunk']
-// Without the empty map, a mirror's own refspec would move its local branch too.
-const FETCH = ['fetch', '--no-tags', '--verbose', '--progress', '--refmap=']
+// Without the empty map, a mirror's own refspec would move its local branch too. FETCH_HEAD is the person's: their
+// `git pull` may be about to read it.
+const FETCH = [
+  ...['fetch', '--no-tags', '--verbose', '--progress', '--refmap='],
+  ...['--no-write-fetch-head', '--no-recurse-submodules'],
+]
 const READING = { silenceMinutes: 2 }
 // Long enough for a pre-push hook that runs a quiet test suite.
 const PUSHING = { silenceMinutes: 30 }
@@ -124,8 +128,18 @@ export const remoteTip = (git: Git, remote: string, branch: string, signal?: Abo
   remoteRef(git, remote, `refs/heads/${branch}`, signal)
 
 export async function remoteRef(git: Git, remote: string, ref: string, signal?: AbortSignal): Promise<string | null> {
-  const lines = (await reach(git, remote, ['ls-remote', '--', remote, ref], signal)).split('\n')
-  return lines.map((line) => line.split('\t')).find(([, name]) => name === ref)?.[0] ?? null
+  return (await remoteRefs(git, remote, ref, signal)).get(ref) ?? null
+}
+
+/** Each ref's commit, by its full name. The pattern may have a `*`. */
+export async function remoteRefs(
+  git: Git,
+  remote: string,
+  pattern: string,
+  signal?: AbortSignal,
+): Promise<Map<string, string>> {
+  const listing = await reach(git, remote, ['ls-remote', '--', remote, pattern], signal)
+  return new Map([...listing.matchAll(/^(\w+)\t(.+)$/gm)].map(([, commit = '', name = '']) => [name, commit]))
 }
 
 /** Asks the remote, since `origin/HEAD` is missing in many clones and stale in some. */
@@ -170,7 +184,7 @@ export const pushCommit = (
   signal: AbortSignal,
 ): Promise<void> => pushToRef(git, remote, commit, `refs/heads/${branch}`, signal)
 
-/** One commit to one ref: no force, no tags, and the repository's hooks run. */
+/** One commit to one ref: no force, no tags, and the repository's hooks run. With no commit, the ref is deleted. */
 export async function pushToRef(
   git: Git,
   remote: string,

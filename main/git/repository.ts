@@ -80,10 +80,7 @@ async function locate(git: Git): Promise<{ gitDir: string; commonDir: string; to
   try {
     const paths = ['--path-format=absolute', '--git-dir', '--git-common-dir', '--show-toplevel']
     // With no commit yet, it prints the paths alone and exits 1.
-    const lines = await git.text(['rev-parse', ...paths, '--quiet', '--verify', 'HEAD'], {
-      env: { LC_ALL: 'C' },
-      expect: [1],
-    })
+    const lines = await git.text(['rev-parse', ...paths, '--quiet', '--verify', 'HEAD'], { expect: [1] })
     const [gitDir = '', commonDir = '', top = '', head] = lines.split('\n').map((line) => resolve(line))
     return { gitDir, commonDir, top, head }
   } catch (cause) {

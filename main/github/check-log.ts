@@ -5,8 +5,9 @@ import type { PullCheck } from '../../contract/pull'
 import { digestOf } from '../store/files'
 import type { GitHub } from './client'
 import { PAGE_SIZE } from './conditional'
-import { GitHubFailure } from './failures'
+import { unlessRefused } from './failures'
 
+const DOING = "reading a check's log"
 const ACTIONS = 'github-actions'
 /** These say nothing of the code. */
 const NOT_JUDGED = ['cancelled', 'action_required', 'stale', 'startup_failure']
@@ -26,23 +27,15 @@ export interface CheckReport {
 export async function readCheckReport(github: GitHub, ref: string, check: PullCheck): Promise<CheckReport> {
   const { octokit, names } = github
   const query = { ...names, ref, check_name: check.name, per_page: PAGE_SIZE }
-  const runs = await unlessRefused(github, () => octokit.paginate(octokit.checks.listForRef, query))
+  const runs = await unlessRefused(github.ask(DOING, () => octokit.paginate(octokit.checks.listForRef, query)))
   const run = runs?.find(({ name, html_url }) => name === check.name && html_url === check.url)
   if (run?.conclusion && NOT_JUDGED.includes(run.conclusion)) return { log: '', cutShort: run.conclusion }
 
   const reported = [check.detail, run?.output.summary, run?.output.text].filter(Boolean).join('\n\n')
-  const jobLog = run?.app?.slug === ACTIONS && (await unlessRefused(github, () => readJobLog(github, run.id)))
+  const jobLog =
+    run?.app?.slug === ACTIONS && (await unlessRefused(github.ask(DOING, () => readJobLog(github, run.id))))
   const lack = jobLog === null ? '[The log has expired, or the token may not read Actions.]' : ''
   return { log: `${jobLog || lack}\n\n${reported.slice(0, LIMITS.commentChars)}`.trim(), cutShort: null }
-}
-
-async function unlessRefused<T>(github: GitHub, request: () => Promise<T>): Promise<T | null> {
-  try {
-    return await github.ask("reading a check's log", request)
-  } catch (error) {
-    if (error instanceof GitHubFailure && !error.isTransient && !error.isRateLimit) return null
-    throw error
-  }
 }
 
 /** A job and its check run have the same id. A log can be hundreds of megabytes, so only its end is ever held. */

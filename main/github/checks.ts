@@ -3,6 +3,7 @@ import { oneLine } from '../../contract/words'
 import type { GitHub } from './client'
 import { PAGE_SIZE } from './conditional'
 import { GitHubFailure } from './failures'
+import { withoutReplaced } from './replaced-runs'
 
 const DETAIL_CHARS = 200
 const WORST_FIRST: PullCheck['state'][] = ['failed', 'pending', 'passed', 'skipped']
@@ -34,9 +35,10 @@ export async function readChecks(
   return { checks, hasHiddenChecks: kinds.includes(null) }
 }
 
-async function checkRuns({ octokit, names }: GitHub, ref: string): Promise<PullCheck[]> {
+async function checkRuns(github: GitHub, ref: string): Promise<PullCheck[]> {
+  const { octokit, names } = github
   const runs = await octokit.paginate(octokit.checks.listForRef, { ...names, ref, per_page: PAGE_SIZE })
-  return runs.map(({ name, status, conclusion, output, html_url }) => ({
+  return (await withoutReplaced(github, ref, runs)).map(({ name, status, conclusion, output, html_url }) => ({
     name,
     state: status === 'completed' ? (STATES[conclusion ?? ''] ?? 'failed') : 'pending',
     detail: oneLine(output.title || (conclusion ?? status).replaceAll('_', ' '), DETAIL_CHARS),

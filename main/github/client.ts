@@ -4,8 +4,13 @@ import type { Git } from '../git/git'
 import { findToken, type GitHubRepository, gitHubRepositoryOf, howToSetToken } from './connection'
 import { explainFailure, GitHubFailure } from './failures'
 import type * as library from './octokit'
+import { fetchWhole } from './whole-reply'
 
 const RETRY_BASE_MS = 300
+// The plugin's own list, and 429: asking again at once is what GitHub bans a token for.
+const FINAL_STATUSES = [400, 401, 403, 404, 410, 422, 429, 451]
+// Fine-grained tokens, and those of apps and workflows.
+const HAS_OWN_PERMISSIONS = /^(github_pat|gh[su])_/
 const WRITE_ATTEMPTS = 3
 const LONGEST_WAIT_SECONDS = 60
 // That is the pace which GitHub asks for. The plugin would keep three seconds between writes that notify someone. It
@@ -20,10 +25,15 @@ const SILENT = { debug: () => {}, info: () => {}, warn: () => {}, error: () => {
 // all of a change's requests do. Electron's V8 is also Chromium's, and is left as it is.
 if (!process.versions.electron) setFlagsFromString('--wasm-tiering-budget=2000000000')
 
+type RepositoryData = Awaited<ReturnType<GitHub['octokit']['repos']['get']>>['data']
+
 export class GitHub {
   readonly octokit: InstanceType<typeof library.Client>
   /** The `owner` and `repo` that every call takes. */
   readonly names: { owner: string; repo: string }
+  /** The token may then do less than the person whose role a repository's `permissions` show. */
+  readonly hasOwnPermissions: boolean
+  private hasCurrentName = false
 
   constructor(
     { Client }: typeof library,
@@ -35,13 +45,14 @@ export class GitHub {
       retries === 0 && seconds < LONGEST_WAIT_SECONDS
     const pace = { ...ONE_WRITE_A_SECOND, ...(STAND_IN.test(repository.apiUrl) && UNPACED) }
     this.names = { owner: repository.owner, repo: repository.repo }
+    this.hasOwnPermissions = HAS_OWN_PERMISSIONS.test(token)
     this.octokit = new Client({
       auth: token,
       baseUrl: repository.apiUrl,
       userAgent: 'slipway',
       log: SILENT,
-      request: { signal },
-      retry: { retryAfterBaseValue: RETRY_BASE_MS, retries: 2 },
+      request: { signal, fetch: fetchWhole },
+      retry: { retryAfterBaseValue: RETRY_BASE_MS, retries: 2, doNotRetry: FINAL_STATUSES },
       throttle: { onRateLimit: waitOnce, onSecondaryRateLimit: waitOnce, ...pace },
     })
     // The address of a list's next page comes from the server, and behind a proxy names another host.
@@ -82,6 +93,30 @@ export class GitHub {
         await sleep(RETRY_BASE_MS * attempt, undefined, { signal: this.signal })
       }
     }
+  }
+
+  /** From then on `names` are those that it has now, which a rename or a transfer makes differ from the remote's. */
+  async readRepository(): Promise<RepositoryData> {
+    const { data } = await this.ask('reading the repository', () => this.octokit.repos.get(this.names))
+    Object.assign(this.names, { owner: data.owner.login, repo: data.name })
+    this.hasCurrentName = true
+    return data
+  }
+
+  /** Whether the address is that of a pull request or an issue here, by the remote's name or by the current one. */
+  async holds(address: string, kind: 'pull' | 'issues'): Promise<boolean> {
+    const isUnder = ({ owner, repo }: GitHub['names']): boolean =>
+      address.toLowerCase().includes(`/${owner}/${repo}/${kind}/`.toLowerCase())
+    if (isUnder(this.repository)) return true
+    if (!this.hasCurrentName) await this.readRepository()
+    return isUnder(this.names)
+  }
+
+  /** GitHub does not say what a token may write. So this takes a write that is never valid, and sees how it is refused. */
+  async checkPermission(doing: string, invalidWrite: () => Promise<unknown>): Promise<void> {
+    await this.ask(doing, invalidWrite).catch((error: unknown) => {
+      if (!(error instanceof GitHubFailure && error.status === 422)) throw error
+    })
   }
 
   /** For the repository that takes the branch: this one, or a fork of it. */

@@ -17,9 +17,9 @@ export interface ClosingPull {
 
 const PULL = 'number url body state mergedAt baseRefName headRefOid mergeCommit { oid } repository { nameWithOwner }'
 
-const REFERENCES = `query ($owner: String!, $repo: String!, $issue: Int!, $byKeyword: Boolean!, $after: String) {
+const REFERENCES = `query ($owner: String!, $repo: String!, $issue: Int!, $byHand: Boolean!, $after: String) {
   repository(owner: $owner, name: $repo) { issue(number: $issue) {
-    closedByPullRequestsReferences(first: 50, after: $after, includeClosedPrs: true, excludeUserLinked: $byKeyword) {
+    closedByPullRequestsReferences(first: 50, after: $after, includeClosedPrs: true, userLinkedOnly: $byHand) {
       nodes { ${PULL} }
       ${PAGE_INFO}
     }
@@ -46,18 +46,26 @@ type OfIssue<Fields> = { repository: { issue: Fields } }
 
 const doing = (issue: number): string => `reading what closed issue #${issue}`
 
-/** Those that name the issue with a keyword, or with `linked`, those that are linked to it in any way. */
-export const referringPulls = (github: GitHub, issue: number, how: 'keyword' | 'linked'): Promise<ClosingPull[]> =>
+const references = (github: GitHub, issue: number, byHand: boolean): Promise<ClosingPull[]> =>
   aboutIssues(github, issue, () =>
     everyNode(
       github,
       doing(issue),
       REFERENCES,
-      { issue, byKeyword: how === 'keyword' },
+      { issue, byHand },
       ({ repository }: OfIssue<{ closedByPullRequestsReferences: Page<ClosingPull> | null }>) =>
         repository.issue.closedByPullRequestsReferences,
     ),
   )
+
+/** Those that name the issue with a keyword, or with `linked`, those that are linked to it in any way. */
+export async function referringPulls(github: GitHub, issue: number, how: 'keyword' | 'linked'): Promise<ClosingPull[]> {
+  const all = await references(github, issue, false)
+  if (how === 'linked' || all.length === 0) return all
+  // `excludeUserLinked` would do this, but it is recent, and a server that lacks it refuses the whole query.
+  const byHand = new Set((await references(github, issue, true)).map(({ url }) => url))
+  return all.filter(({ url }) => !byHand.has(url))
+}
 
 /** The pull request that last closed the issue, or those of the commit that did. None if a person closed it. */
 export async function lastClosingPulls(github: GitHub, issue: number): Promise<ClosingPull[]> {

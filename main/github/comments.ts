@@ -1,7 +1,8 @@
 import type { PullComment } from '../store/comments'
 import type { GitHub } from './client'
 import { type Commenter, doubterFor, isCopilot, isInsider } from './commenters'
-import type { PullDetail } from './pulls'
+import { PAGE_SIZE } from './conditional'
+import { listReviews, type PullDetail } from './pulls'
 
 export interface OpenComment extends PullComment {
   /** From someone with write access, or from a bot that was asked for a review or is listed. */
@@ -25,16 +26,15 @@ interface RawComment {
 const REPLY_OPENING = /^(Fixed|Deferred|Skipped) —/
 const REPLY_MARK = '<!-- slipway-reply:'
 const MARKED_KEY = new RegExp(`${REPLY_MARK}([\\w-]+) -->`)
-const PAGE = { per_page: 100 }
 
 /** A reply outside a thread has nothing but this to tie it to its comment. */
 const markFor = (key: string): string => `${REPLY_MARK}${key} -->`
 
 const inlineComments = ({ octokit, names }: GitHub, pull: number): Promise<RawComment[]> =>
-  octokit.paginate(octokit.pulls.listReviewComments, { ...names, pull_number: pull, ...PAGE })
+  octokit.paginate(octokit.pulls.listReviewComments, { ...names, pull_number: pull, per_page: PAGE_SIZE })
 
 const conversationComments = ({ octokit, names }: GitHub, pull: number): Promise<RawComment[]> =>
-  octokit.paginate(octokit.issues.listComments, { ...names, issue_number: pull, ...PAGE })
+  octokit.paginate(octokit.issues.listComments, { ...names, issue_number: pull, per_page: PAGE_SIZE })
 
 /** The key of the comment that this one answers, if it is an answer. */
 function answeredBy(kind: PullComment['kind'], { body, in_reply_to_id }: RawComment): string | undefined {
@@ -55,10 +55,9 @@ export function openComments(
   pull: PullDetail,
   { bots = [], isNew = () => true }: Sieve = {},
 ): Promise<OpenComment[]> {
-  const { octokit, names } = github
   return github.ask('reading the comments', async () => {
     const inline = await inlineComments(github, pull.number)
-    const reviews = await octokit.paginate(octokit.pulls.listReviews, { ...names, pull_number: pull.number, ...PAGE })
+    const reviews = await listReviews(github, pull.number)
     const conversation = pull.conversationComments > 0 ? await conversationComments(github, pull.number) : []
     // Copilot's summary only retells the change. What it asks for is in its line comments.
     const summaries = reviews.filter(

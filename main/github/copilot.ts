@@ -1,14 +1,11 @@
 // Asking Copilot for a review, and seeing whether it has come.
 import type { GitHub } from './client'
 import { COPILOT_REVIEWER, isCopilot } from './commenters'
-import { PAGE_SIZE } from './conditional'
 import { GitHubFailure } from './failures'
+import { listReviews } from './pulls'
 
 export async function countCopilotReviews(github: GitHub, pull: number): Promise<number> {
-  const { octokit, names } = github
-  const reviews = await github.ask('reading the reviews', () =>
-    octokit.paginate(octokit.pulls.listReviews, { ...names, pull_number: pull, per_page: PAGE_SIZE }),
-  )
+  const reviews = await listReviews(github, pull)
   return reviews.filter(({ state, user }) => state !== 'PENDING' && isCopilot(user?.login ?? '')).length
 }
 

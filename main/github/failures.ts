@@ -20,7 +20,7 @@ function wordsOf(body: unknown): string | undefined {
   return data && [data.message, ...(details ?? [])].join(': ')
 }
 
-const isRateLimit = (status: number, said: string): boolean =>
+export const isRateLimit = (status: number, said: string): boolean =>
   status === 429 || (status === 403 && /rate limit/i.test(said))
 
 export class GitHubFailure extends Error {
@@ -47,6 +47,13 @@ export class GitHubFailure extends Error {
 export const isOutage = (error: unknown): error is GitHubFailure =>
   error instanceof GitHubFailure && (error.isTransient || error.isRateLimit)
 
+/** Null for what the token may not see, or is gone. */
+export const unlessRefused = <T>(asked: Promise<T>): Promise<T | null> =>
+  asked.catch((error: unknown) => {
+    if (error instanceof GitHubFailure && !isOutage(error)) return null
+    throw error
+  })
+
 // GraphQL refuses with status 200, and a list of reasons.
 const GraphqlFailure = z.object({ errors: z.array(z.object({ type: z.string().optional(), message: z.string() })) })
 
@@ -66,7 +73,13 @@ function untilItLifts(error: unknown): string {
   return `The token has hit a rate limit. ${when}`
 }
 
-const GRAPHQL_STATUSES: Record<string, number> = { FORBIDDEN: 403, INSUFFICIENT_SCOPES: 403, RATE_LIMITED: 429 }
+// A limit that is spent already has a name of its own, which Octokit's throttling does not know.
+const GRAPHQL_STATUSES: Record<string, number> = {
+  FORBIDDEN: 403,
+  INSUFFICIENT_SCOPES: 403,
+  RATE_LIMITED: 429,
+  RATE_LIMIT: 429,
+}
 
 export function explainFailure(
   error: unknown,

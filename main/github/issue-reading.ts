@@ -96,11 +96,7 @@ export async function readIssue(github: GitHub, number: number): Promise<Issue> 
   if (data.pull_request)
     throw new UsageError(`#${number} of ${fullName} is a pull request. Give the number of an issue.`)
   // A 301 is followed unseen, and a renamed repository gives one just as a transferred issue does.
-  const isIn = (name: string): boolean =>
-    data.html_url.toLowerCase().endsWith(`/${name.toLowerCase()}/issues/${number}`)
-  if (isIn(fullName)) return issueFrom(data)
-  const repository = await github.ask('reading the repository', () => octokit.repos.get(names))
-  if (isIn(repository.data.full_name)) return issueFrom(data)
+  if (data.number === number && (await github.holds(data.html_url, 'issues'))) return issueFrom(data)
   throw new Error(
     `Issue #${number} was transferred to ${data.html_url}. Work on it from a clone of that repository, or move it back.`,
   )

@@ -77,6 +77,14 @@ export async function ensureIssue(
   return changeLabels(github, await assignIssue(github, issue, login), { add: issue.labels.length > 0 ? [] : labels })
 }
 
+/** An issue must have a title, so this opens none. */
+export const checkMayOpenIssues = (github: GitHub): Promise<void> =>
+  aboutIssues(github, null, () =>
+    github.checkPermission('checking that the token may open an issue', () =>
+      github.octokit.issues.create({ ...github.names, title: '' }),
+    ),
+  )
+
 /** Sending the same fields twice does no harm, so Octokit's own retry will do. */
 async function update(
   github: GitHub,

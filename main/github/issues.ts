@@ -6,6 +6,7 @@ export type { MarkedText } from './issue-writing'
 export {
   assignIssue,
   changeLabels,
+  checkMayOpenIssues,
   closeIssue,
   editIssueComment,
   ensureIssue,

@@ -27,10 +27,9 @@ export function clientForPulls(reached: Reached): GitHub {
   return reached.client
 }
 
-export function namedPull(reached: Reached, name: PullName, verb: 'Adopt' | 'Review'): Promise<NamedPull> {
+export async function namedPull(reached: Reached, name: PullName, verb: 'Adopt' | 'Review'): Promise<NamedPull> {
   const github = clientForPulls(reached)
-  const path = `/${github.fullName}/pull/${name.number}`
-  if (name.path && name.path.toLowerCase() !== path.toLowerCase())
+  if (name.path && !(await github.holds(name.path, 'pull')))
     throw new UsageError(
       `That pull request is not in ${github.fullName}. ${verb} it from a clone of its own repository.`,
     )

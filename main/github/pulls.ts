@@ -1,7 +1,11 @@
 import type { PullStanding } from '../../contract/pull'
 import type { Fork } from '../store/change-record'
 import type { GitHub } from './client'
+import { PAGE_SIZE } from './conditional'
 import { GitHubFailure } from './failures'
+
+/** Where GitHub redirects the requests of a repository that has a new name. */
+const BY_ID = /\/repositories\/\d+\/pulls\?/
 
 export interface PullRequest {
   number: number
@@ -30,9 +34,20 @@ export const pullNumberIn = (url = ''): number => Number(/\/pull\/(\d+)/.exec(ur
 
 /** The branch's open pull request, or else a merged one. One that was closed does not count. */
 export async function findPull(github: GitHub, branch: string, fork?: Fork | null): Promise<PullRequest | undefined> {
-  const { octokit, names } = github
-  const query = { ...names, head: `${(fork ?? names).owner}:${branch}`, state: 'all', per_page: 100 } as const
-  const found = await github.ask('looking for the pull request', () => octokit.paginate(octokit.pulls.list, query))
+  const { octokit, names, fullName } = github
+  const query = { ...names, head: `${(fork ?? names).owner}:${branch}`, state: 'all', per_page: PAGE_SIZE } as const
+  let hasMoved = false
+  const found = await github.ask('looking for the pull request', () =>
+    octokit.paginate(octokit.pulls.list, query, ({ url, data }) => {
+      hasMoved ||= BY_ID.test(url)
+      return data
+    }),
+  )
+  // After a transfer GitHub redirects the request, and still looks for a branch of the old owner's.
+  if (hasMoved && found.length === 0) {
+    await github.readRepository()
+    if (github.fullName !== fullName) return findPull(github, branch, fork)
+  }
   const pulls = found.map(fromRaw)
   return pulls.find(({ state }) => state === 'open') ?? pulls.find(({ state }) => state === 'merged')
 }
@@ -80,8 +95,8 @@ export interface PullDetail extends PullRequest {
 }
 
 function mergeabilityOf(mergeable: boolean | null, state: string): PullStanding['mergeability'] {
-  if (mergeable === null) return 'unknown'
-  if (!mergeable) return 'conflict'
+  if (mergeable === false) return 'conflict'
+  if (mergeable === null || state === 'unknown') return 'unknown'
   return state === 'behind' || state === 'blocked' ? state : 'clean'
 }
 
@@ -102,6 +117,24 @@ export async function readPull(github: GitHub, number: number): Promise<PullDeta
     mergeability: mergeabilityOf(data.mergeable, data.mergeable_state),
     mergeCommit: data.merged_at && data.merge_commit_sha,
   }
+}
+
+type RawReview = Awaited<ReturnType<GitHub['octokit']['pulls']['getReview']>>['data']
+
+/** Oldest first. */
+export function listReviews(github: GitHub, number: number): Promise<RawReview[]> {
+  const { octokit, names } = github
+  return github.ask('reading the reviews', () =>
+    octokit.paginate(octokit.pulls.listReviews, { ...names, pull_number: number, per_page: PAGE_SIZE }),
+  )
+}
+
+/** A branch cannot be merged into itself, so this opens nothing. */
+export async function checkMayOpenPulls(github: GitHub, base: string): Promise<void> {
+  if (!github.hasOwnPermissions) return
+  await github.checkPermission('checking that the token may open a pull request', () =>
+    github.octokit.pulls.create({ ...github.names, head: base, base, title: '' }),
+  )
 }
 
 /** GitHub does this by itself only when the old base is deleted. */

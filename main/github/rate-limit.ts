@@ -1,7 +1,10 @@
 import type { GitHub } from './client'
+import { isRateLimit } from './failures'
 
 /** The token is the person's, and their other tools need it too. */
 const SHARE_TO_SPARE = 0.05
+/** What GitHub asks for after a secondary limit that names no time. */
+const LEAST_WAIT_MS = 60_000
 const LONGEST_WAIT_MS = 60 * 60_000
 
 type Headers = Record<string, string | number | undefined>
@@ -25,14 +28,15 @@ export class Allowance {
   private until = { wall: 0, steady: 0 }
 
   follow({ octokit }: GitHub): void {
-    const note = (headers: Headers = {}): void => {
+    const note = (headers: Headers = {}, leastMs = 0): void => {
       const now = Date.now()
-      const waitMs = Math.max(this.waitMs(), quietUntil(headers, now) - now)
+      const waitMs = Math.max(this.waitMs(), (quietUntil(headers, now) || now + leastMs) - now)
       this.until = { wall: now + waitMs, steady: performance.now() + waitMs }
     }
     octokit.hook.after('request', ({ headers }) => note(headers))
     octokit.hook.error('request', (error) => {
-      note('response' in error ? error.response?.headers : undefined)
+      if ('response' in error)
+        note(error.response?.headers, isRateLimit(error.status, error.message) ? LEAST_WAIT_MS : 0)
       throw error
     })
   }

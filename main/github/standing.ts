@@ -3,8 +3,7 @@ import type { PullReview, PullStanding } from '../../contract/pull'
 import { MERGE_METHODS, type MergeMethod } from '../../contract/pull-rules'
 import { readChecks } from './checks'
 import { type GitHub, mayPush } from './client'
-import { PAGE_SIZE } from './conditional'
-import { type PullDetail, readPull } from './pulls'
+import { listReviews, type PullDetail, readPull } from './pulls'
 
 // Asking starts GitHub's search for conflicts, and a pull request shows a push a moment after its branch does.
 const CATCH_UP_MS = 1000
@@ -43,7 +42,7 @@ export async function readStanding(github: GitHub, number: number, pushed: strin
 }
 
 async function readMergeRules(github: GitHub): Promise<Pick<PullStanding, 'methods' | 'defaultBranch' | 'isReadOnly'>> {
-  const { data } = await github.ask('reading the repository', () => github.octokit.repos.get(github.names))
+  const data = await github.readRepository()
   // GitHub leaves these out for some tokens. It then has the last word at the merge.
   const allows: Record<MergeMethod, boolean | undefined> = {
     merge: data.allow_merge_commit,
@@ -56,12 +55,8 @@ async function readMergeRules(github: GitHub): Promise<Pick<PullStanding, 'metho
 
 /** Each reviewer's latest. As on GitHub, a later comment does not take back an approval or a request for changes. */
 async function readReviews(github: GitHub, { number, author }: PullDetail): Promise<PullReview[]> {
-  const { octokit, names } = github
-  const oldestFirst = await github.ask('reading the reviews', () =>
-    octokit.paginate(octokit.pulls.listReviews, { ...names, pull_number: number, per_page: PAGE_SIZE }),
-  )
   const latest = new Map<string, PullReview>()
-  for (const { user, state: said, body, html_url, commit_id } of oldestFirst) {
+  for (const { user, state: said, body, html_url, commit_id } of await listReviews(github, number)) {
     const reviewer = user?.login ?? 'ghost'
     const state = REVIEW_STATES[said]
     // GitHub files each of the author's replies in a thread as a review with no text.

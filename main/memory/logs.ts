@@ -72,8 +72,8 @@ function summaryOf({ name, folder }: KnownChange): string {
 /** Oldest first. The options undo what a person's git settings could add to the output or take from it. */
 async function touchesByPath(git: Git): Promise<Map<string, Touch[]>> {
   const output = await git.text([
-    ...['log', '--reverse', '--name-status', '-z', '--no-renames', '--root', '--no-show-signature', '--no-color'],
-    ...['--encoding=UTF-8', '--format=%x00%as %s', 'HEAD', '--', `${MEMORY_FOLDER}/`],
+    ...['log', '--reverse', '--name-status', '-z', '--no-renames', '--no-color'],
+    ...['--format=%x00%as %s', 'HEAD', '--', `${MEMORY_FOLDER}/`],
   ])
   const touches = new Map<string, Touch[]>()
   const fields = output.split('\0').map((field) => field.replace(/^\n/, ''))

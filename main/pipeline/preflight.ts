@@ -4,6 +4,7 @@ import { type Base, unpushedBase } from '../git/remote'
 import type { Repository } from '../git/repository'
 import { gitIdentity } from '../git/settings'
 import { reachGitHub } from '../github/client'
+import { checkMayOpenPulls } from '../github/pulls'
 import { checkPushable } from './fork'
 
 export const reachesShip = (until: Stage): boolean => !isBefore(until, 'ship')
@@ -14,6 +15,7 @@ export async function checkShipping({ git }: Repository, remote: string | null, 
   const github = await reachGitHub(git, remote)
   if (github && base?.isUnpushed) throw new Error(`${unpushedBase(base)} Then try again.`)
   if (remote && github?.client) await checkPushable(git, remote, github.client)
+  if (base && github?.client) await checkMayOpenPulls(github.client, base.branch)
   return github && !github.client
     ? 'There is no GitHub token, so ship will push and give you a link to open the pull request.'
     : null

@@ -93,7 +93,7 @@ async function baseToMerge({ record, repository }: ChangeRun): Promise<string | 
 async function owesOwnCommit({ record, repository }: ChangeRun, subject: string): Promise<boolean> {
   const { tracked, pullNumber, base, tip } = record.data
   if (!tracked || pullNumber !== null || tip === base) return false
-  return (await repository.git.text(['log', '-1', '--no-show-signature', '--format=%s', tip, '--'])) !== subject
+  return (await repository.git.text(['log', '-1', '--format=%s', tip, '--'])) !== subject
 }
 
 /** For a tracked change that has stopped. `held` are paths that must not go. With `aside`, the branch does not move. */

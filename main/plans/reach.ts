@@ -31,11 +31,7 @@ export async function reachIssues(repository: Repository, remote: string | null,
   const github = reached.client
   if (!github) throw new Error(`Issues need a GitHub token, and there is none. ${howToSetToken(reached.repository)}`)
 
-  const [login, { data }] = await Promise.all([
-    whoAmI(github),
-    github.ask('reading the repository', () => github.octokit.repos.get(github.names)),
-  ])
-  Object.assign(github.names, { owner: data.owner.login, repo: data.name })
+  const [login, data] = await Promise.all([whoAmI(github), github.readRepository()])
   return {
     github,
     remote,

@@ -40,9 +40,8 @@ function withLastAnswer(pull: PullStanding, last: PullStanding | null): PullStan
 }
 
 /** A status file can come from a fork or a copy, where the same number is another pull request. */
-function requireOwnPull(github: GitHub, url = ''): void {
-  if (!url.toLowerCase().includes(`/${github.fullName.toLowerCase()}/pull/`))
-    throw new Error(`${url} is not in ${github.fullName}, so it is not read.`)
+async function requireOwnPull(github: GitHub, url = ''): Promise<void> {
+  if (!(await github.holds(url, 'pull'))) throw new Error(`${url} is not in ${github.fullName}, so it is not read.`)
 }
 
 /** Keeps the standing of the open pull requests fresh. Its timer starts no process: the clients are made beforehand. */
@@ -164,7 +163,7 @@ export class PullWatch {
     }
     try {
       const github = await client
-      if (!record) requireOwnPull(github, this.addresses.get(name))
+      if (!record) await requireOwnPull(github, this.addresses.get(name))
       const reading = await readStanding(github, number, record?.tip ?? null)
       const pull = isAsked ? reading : withLastAnswer(reading, before.pull)
       const news = record && this.watched.has(name) ? await keeper?.newsOf(record, reading, github) : null

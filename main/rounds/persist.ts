@@ -47,7 +47,7 @@ export async function persistAccepted(run: ChangeRun, gate: Gate): Promise<boole
   if (pushes) await takeInRemoteCommits(run)
   const { subject, note } = messageFor(run, goal, gate)
   const { tip } = record.data
-  const tipMessage = await worktree.git.text(['log', '-1', '--no-show-signature', '--format=%B', tip, '--'])
+  const tipMessage = await worktree.git.text(['log', '-1', '--format=%B', tip, '--'])
   if (tipMessage.includes(`(${idOf(run.work)})`) && tipMessage.includes(note)) return true
   if ((await productChanges(run, judged, await worktree.currentTree())).length > 0) return sendBackToReview(run, gate)
 

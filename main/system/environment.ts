@@ -6,9 +6,15 @@ export const GITHUB_TOKEN_VARIABLE = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/i
 
 export const withoutGitHubToken = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv => without(env, GITHUB_TOKEN_VARIABLE)
 
-/** Slipway can be started from a git hook or alias, whose variables would point every git command at that checkout. */
+/**
+ * Slipway can be started from a git hook, an alias or an editor. Their variables would point every git command at that
+ * checkout, or change what a path or a diff means.
+ */
 export const withoutRepositoryVariables = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
-  without(env, /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS)$/i)
+  without(
+    env,
+    /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS|DIFF_OPTS|\w+_PATHSPECS)$/i,
+  )
 
 /** What an agent or a repository's command inherits. */
 export function workerEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

@@ -138,7 +138,7 @@ test('a review with no verdict blocks at once and is asked again; a pass ships; 
     script: {
       review: ({ review, turn }) => {
         if (turn === 2 || turn === 3) return 'Looks fine to me'
-        return turn === 4 ? review() : { ...review(), blocked: 'The diff is cut off.' }
+        return turn === 4 || turn === 6 ? review() : { ...review(), blocked: 'The diff is cut off.' }
       },
     },
   })
@@ -167,6 +167,16 @@ test('a review with no verdict blocks at once and is asked again; a pass ships; 
   expect(pushedFile(project, 'src/greet.js', aside)).toContain('unseen')
   expect(project.remoteGit('rev-parse', BRANCH)).toBe(shipped)
   expect(project.gitIn(change.worktree, 'rev-parse', 'HEAD')).toBe(shipped)
+
+  // What another machine set aside is in no branch, and neither is the work of another issue.
+  const others = ['refs/slipway/unreviewed/1-000000000000', aside.replace('/1-', '/12-')]
+  for (const ref of others) project.remoteGit('update-ref', ref, shipped)
+  const setAside = project.remoteGit('rev-parse', aside)
+  writeFiles(change.worktree, { 'src/greet.js': "module.exports = 'hello, seen'\n" })
+  expect((await project.slipway('continue', change.name, '--until', 'ship')).code).toBe(0)
+  expect(pushedFile(project)).toContain('hello, seen')
+  expect(project.remoteGit('for-each-ref', '--format=%(refname)', 'refs/slipway').split('\n')).toEqual(others)
+  expect(project.git('for-each-ref', '--points-at', setAside)).toContain(change.name)
 })
 
 test('a signal pushes the work, and a second clone goes on from it and has all of it reviewed', async ({ open }) => {

@@ -106,14 +106,14 @@ export function checkedReply(route, reply) {
 }
 
 /** The product's stand-in for GitHub, with every request and reply held against GitHub's own description. */
-export async function startGitHub(bare) {
+export async function startGitHub(bare, token = TOKEN) {
   const requests = []
   const violations = []
   const faults = []
   const standIn = await startStandIn({
     owner: 'acme',
     repo: 'widgets',
-    token: TOKEN,
+    token,
     bare,
     around(exchange, answer) {
       requests.push(exchange)

@@ -69,6 +69,7 @@ test('a token that cannot do the work is refused before anything is made', async
 
   held.issuesPermission = 'read'
   await expectRefusal(input, 'failed', 'Issues permission (read and write)')
+  await expectRefusal(publishing, 'failed', 'Issues permission (read and write)', 'change.start')
   held.issuesPermission = 'none'
   await expectRefusal(publishing, 'failed', 'Issues permission', 'change.start')
   Object.assign(held, { issuesPermission: 'write', isAppToken: true })

@@ -5,6 +5,7 @@ import type { PlanMode } from '../../../contract/plan-words'
 import { isSettled } from '../../../contract/stages'
 import type { Started } from '../../../contract/start'
 import { readPlan } from '../../changes/plan'
+import { checkMayOpenIssues } from '../../github/issues'
 import type { ChangeRun } from '../../pipeline/change-run'
 import { openChange } from '../../pipeline/open-change'
 import { releaseBranch, requireUntouchedBranch } from '../../plans/branch/release'
@@ -40,6 +41,7 @@ async function startTracking(run: ChangeRun, mode: PlanMode): Promise<void> {
   await requireUntouchedBranch(run)
   const reach = await reachIssues(repository, remote, signal)
   requireWritable(reach)
+  await checkMayOpenIssues(reach.github)
 
   // The plan job restates `plan.md`, whose present words this keeps.
   await worktree.snapshot('before publishing')

@@ -7,7 +7,7 @@ import { isSettled } from '../../../contract/stages'
 import type { Started, StartOptions } from '../../../contract/start'
 import type { ChangeEntry } from '../../changes/catalog'
 import { moveStage } from '../../changes/status-writer'
-import { hiddenId, type Issue, listIssueComments, listIssues } from '../../github/issues'
+import { checkMayOpenIssues, hiddenId, type Issue, listIssueComments } from '../../github/issues'
 import { takesAnswer } from '../../pipeline/decisions'
 import { NO_ISSUE } from '../../pipeline/rounds-rules'
 import { isPlanText } from '../../plans/body/parse'
@@ -44,8 +44,7 @@ export async function prepareToPublish(
   mode: PlanMode,
 ): Promise<{ prepared: Prepared; tracked: Tracking }> {
   const { prepared, reach } = await prepareTracked(starter, options)
-  // It fails for a token that has no permission for issues.
-  await listIssues(reach.github, { most: 1 })
+  await checkMayOpenIssues(reach.github)
   return { prepared, tracked: unpublished(reach.fullName, mode) }
 }
 

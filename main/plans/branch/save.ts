@@ -4,7 +4,7 @@ import { shortCommit } from '../../../contract/pull-rules'
 import { count, listSome } from '../../../contract/words'
 import { fingerprint, type PathKind } from '../../changes/path-kinds'
 import { readStatus } from '../../changes/status'
-import { remoteRef, remoteTip } from '../../git/remote'
+import { remoteTip } from '../../git/remote'
 import type { TreeChange } from '../../git/trees'
 import { reachGitHub } from '../../github/client'
 import { findPull } from '../../github/pulls'
@@ -16,9 +16,9 @@ import { notify, ofKinds } from '../../workers/workbench'
 import { parseBody } from '../body/parse'
 import { readPlanIssue } from '../document'
 import { protectorIn } from '../enforce/protected'
+import { clearAside, setAside } from './aside'
 import { savedMessage } from './saved-commit'
 
-const DIGEST_CHARS = 12
 const NOT_PUSHED = 'Its latest work could not be pushed'
 
 interface Saving {
@@ -41,7 +41,7 @@ export async function saveWork(run: ChangeRun, issue: number, hasBeenOnBranch: b
 }
 
 async function pushWhatIsNew(run: ChangeRun, issue: number, hasBeenOnBranch: boolean): Promise<string | null> {
-  const { record, worktree, repository, pane, signal, work } = run
+  const { record, worktree, pane, signal, work } = run
   const { remote, branch, unpushed, setupBlobs } = record.data
   if (!remote) return null
   if (unpushed) await remoteHasMoved(run)
@@ -50,13 +50,18 @@ async function pushWhatIsNew(run: ChangeRun, issue: number, hasBeenOnBranch: boo
   const kinds = kindsOfWork(run)
   const held = await heldBack(run, changes, pushed)
   const goes = (change: TreeChange): boolean => kinds.includes(run.classify(change)) && !held.has(change.path)
-  const [now, before] = [changes.filter(goes), pushed.filter(goes)]
+  const now = changes.filter(goes)
   const isWork = (change: TreeChange): boolean => run.classify(change) !== 'change' && !setupBlobs.includes(change.blob)
-  const digest = fingerprint(now.filter(isWork))
+  const digestOf = (all: TreeChange[]): string => fingerprint(all.filter(goes).filter(isWork))
+  const place = { remote, issue, digest: digestOf(changes) }
 
   const left = held.size > 0 ? `${count(held.size, 'file')} that may not be pushed stayed in the worktree.` : null
   if (left) pane.say(`Not pushed, as protected or outside source_paths: ${listSome([...held])}`, 'warning')
-  if (digest === fingerprint(before.filter(isWork))) return left
+  if (place.digest === digestOf(pushed)) {
+    if (pushed.length > 0 && !signal.aborted)
+      await clearAside(run, place, async (commit) => digestOf(await worktree.changesIn(commit)))
+    return left
+  }
 
   // Committing puts HEAD back on the change's branch, which is right only if it was a worker who left it.
   if (!hasBeenOnBranch) await requireOwnBranch(run)
@@ -67,9 +72,7 @@ async function pushWhatIsNew(run: ChangeRun, issue: number, hasBeenOnBranch: boo
     const commit = await pushUnreviewed(run, order, held)
     return [`The unreviewed work is on ${branch}, at ${shortCommit(commit)}.`, left].filter(Boolean).join(' ')
   }
-  // Named by its content, so that the same work goes once and nothing needs force.
-  const ref = `refs/slipway/unreviewed/${issue}-${digest.slice(0, DIGEST_CHARS)}`
-  if (!(await remoteRef(repository.git, remote, ref, signal))) await pushUnreviewed(run, order, held, ref)
+  const ref = await setAside(run, place, order, held)
   pane.say(`The unreviewed work is kept off ${branch}, because ${why}. To get it: git fetch ${remote} ${ref}`)
   return [`The unreviewed work is at ${ref}, because ${why}.`, left].filter(Boolean).join(' ')
 }

@@ -4,6 +4,7 @@ import type { KeptFinding, RuledReview } from '../../../contract/kept-review'
 import { count } from '../../../contract/words'
 import type { Repository } from '../../git/repository'
 import { GitHubFailure } from '../../github/failures'
+import { listReviews } from '../../github/pulls'
 import { digestOf } from '../../store/files'
 import { anchorOf, composeReview, marksIn, wordsOf } from './compose'
 import { confirmedIn, noteDelivery, requireAsShown } from './record'
@@ -20,9 +21,6 @@ interface Posted {
 /** The same in a later review that finds the same. Its id would not do, since gaps among ids tell of other findings. */
 const markOf = ({ fingerprint, issue }: KeptFinding): string => digestOf([fingerprint, issue]).slice(0, 12)
 
-const reviewsOn = ({ github: { octokit, names }, pull }: Target): Promise<Posted[]> =>
-  octokit.paginate(octokit.pulls.listReviews, { ...names, pull_number: pull.number, per_page: 100 })
-
 function deliveryIn(posted: Posted, review: RuledReview, { pull }: Target): Delivery {
   const marks = new Set(marksIn(posted.body))
   const findings = review.findings.filter((finding) => marks.has(markOf(finding))).map(({ id }) => id)
@@ -38,9 +36,7 @@ async function prepare(
   const confirmed = confirmedIn(review)
   const target = await reachTarget(repository, review, posting.pull)
   const { github, pull } = target
-  const earlier = (await github.ask('reading the reviews', () => reviewsOn(target))).map((posted) =>
-    deliveryIn(posted, review, target),
-  )
+  const earlier = (await listReviews(github, pull.number)).map((posted) => deliveryIn(posted, review, target))
   // A crash can come between a post and its record.
   for (const delivery of earlier) noteDelivery(repository.places, review.id, delivery)
   const posted = new Set(earlier.flatMap(({ findings }) => findings))
@@ -96,7 +92,7 @@ export async function post(
   const posted = await github
     .ensure<Posted>(
       'posting the review',
-      async () => (await reviewsOn(target)).find((each) => marksIn(each.body).includes(mark)),
+      async () => (await listReviews(github, pull.number)).find((each) => marksIn(each.body).includes(mark)),
       async (options) => (await github.octokit.pulls.createReview({ ...github.names, ...fields, ...options })).data,
     )
     .catch((error: unknown) => {

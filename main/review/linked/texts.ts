@@ -10,7 +10,7 @@ export async function textsHolding(
   { strings, pathspecs }: { strings: string[]; pathspecs: string[] },
   signal?: AbortSignal,
 ): Promise<Map<string, string>> {
-  const search = ['grep', '--no-color', '--no-recurse-submodules', '-l', '-z', '-I', '-F', '-f', '-', commit, '--']
+  const search = ['grep', '-l', '-z', '-I', '-F', '-f', '-', commit, '--']
   const listing = await git.text([...search, ...pathspecs, NOT_FROZEN], {
     input: `${strings.join('\n')}\n`,
     expect: [1],

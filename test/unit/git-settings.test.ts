@@ -1,0 +1,70 @@
+// A person's own git settings, language and variables change nothing that Slipway reads.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { commitChanges } from '../../main/git/commit'
+import { fetchBranch } from '../../main/git/remote'
+import { Repository } from '../../main/git/repository'
+import { addWorktree, Worktree } from '../../main/git/worktree'
+import { evidenceIn } from '../../main/review/evidence'
+import { takeInventory } from '../../main/review/inventory'
+import { test } from '../support/pipeline'
+import { writeFiles } from '../support/project'
+
+const SETTINGS = `[color]\nui = always\n[core]\nautocrlf = true\nsafecrlf = true
+[diff]\nnoprefix = true\nsuppressBlankEmpty = true\n[i18n]\ncommitEncoding = ISO-8859-1
+[log]\nshowSignature = true\nfollow = true\n[status]\nshowUntrackedFiles = no\n[submodule]\nrecurse = true
+[fetch]\nprune = true\npruneTags = true\n`
+const VARIABLES = { LC_ALL: 'C.UTF-8', LANGUAGE: 'de', GIT_LITERAL_PATHSPECS: '1', GIT_DIFF_OPTS: '--unified=0' }
+
+async function openOdd(project) {
+  writeFileSync(join(project.home, '.gitconfig'), SETTINGS, { flag: 'a' })
+  const repository = await Repository.open(project.root, { ...project.env, ...VARIABLES })
+  const place = { work: 'odd', path: join(project.base, 'odd'), base: project.git('rev-parse', 'HEAD'), branch: 'odd' }
+  await addWorktree(repository, place.path, place.branch, place.base)
+  return { repository, worktree: await Worktree.open(repository, place) }
+}
+
+test('odd settings change no snapshot, diff, search, commit, log or advice', async ({ open, expect }) => {
+  const project = await open({ files: { 'src/list.js': 'one\n\ntwo\n' } })
+  const { repository, worktree } = await openOdd(project)
+  const { git, base } = worktree
+  writeFiles(worktree.path, { 'src/new.js': 'needle\n', 'notes.md': 'needle\n', 'src/list.js': 'one\n\nthree\n' })
+  expect.soft(await git.text(['status', '--porcelain'])).toContain('?? notes.md')
+
+  const { tree, changes } = await worktree.snapshot('test')
+  const list = (await takeInventory(repository.git, base, tree)).find(({ path }) => path === 'src/list.js')
+  expect.soft(list.hunks[0].lines.map(({ mark }) => mark).join('')).toBe('  -+')
+  const evidence = evidenceIn({ repository, worktree }, tree, { documents: new Map() })
+  expect.soft(await evidence.filesNaming('needle')).toEqual(['src/new.js'])
+
+  const order = { branch: 'odd', parent: base, changes, message: 'Grüße' }
+  const commit = await commitChanges(worktree, order, new AbortController().signal)
+  expect.soft(project.git('log', '-1', '--encoding=UTF-8', '--format=%s', commit)).toBe('Grüße')
+  // Git reports on a signature whether or not it can check it.
+  const signed = project
+    .git('cat-file', 'commit', commit)
+    .replace('\n\n', '\ngpgsig -----BEGIN SSH SIGNATURE-----\n x\n\n')
+  const id = await git.text(['hash-object', '-t', 'commit', '-w', '--stdin'], { input: signed })
+  expect.soft(await git.text(['log', '-1', '--format=%s', id])).toBe('Grüße')
+
+  writeFiles(worktree.gitDir, { 'index.lock': '' })
+  await expect.soft(git.run(['add', '--all'])).rejects.toThrow('Another git holds')
+
+  project.git('tag', 'mine')
+  writeFiles(project.root, { '.git/FETCH_HEAD': 'theirs' })
+  await fetchBranch(repository.git, 'origin', 'main')
+  expect([readFileSync(join(project.root, '.git/FETCH_HEAD'), 'utf8'), project.git('tag')]).toEqual(['theirs', 'mine'])
+})
+
+test('restoring a snapshot leaves the edits inside a submodule', async ({ open, expect }) => {
+  const project = await open()
+  const local = ['-c', 'protocol.file.allow=always', 'submodule']
+  project.git(...local, 'add', project.bare, 'lib')
+  project.git('commit', '--message=Add a library')
+  const { worktree } = await openOdd(project)
+  project.gitIn(worktree.path, ...local, 'update', '--init')
+  writeFiles(worktree.path, { 'lib/README.md': 'Mine', 'src/greet.js': 'Undone' })
+  await worktree.restore(worktree.base)
+  expect(readFileSync(join(worktree.path, 'src/greet.js'), 'utf8')).toContain('hi')
+  expect(readFileSync(join(worktree.path, 'lib/README.md'), 'utf8')).toBe('Mine')
+})

@@ -132,6 +132,7 @@ async function finish(run: ChangeRun): Promise<void> {
   await closeRun(run)
   run.pane.say('The goal is met.', 'good')
   await noteImpact(run, 'apply')
-  run.record.set({ roundsEnded: true, hydrateOwed: true })
+  // In this order, a crash between them leads back here. In the other, an open apply would get an author's job.
   moveStage(run.changeFolder, 'finish', 'apply')
+  run.record.set({ roundsEnded: true, hydrateOwed: true })
 }

@@ -6,7 +6,7 @@ import { SCENARIOS } from './scenarios'
 const { POINTS: wanted = '' } = process.env
 const VICTIMS = ['app', 'host', 'worker']
 // One run takes many kills. With points left out between them, each resume gets some way before the next.
-const SPACING = 4
+const KILLS_IN_A_RUN = 60
 
 const survived = {}
 
@@ -28,7 +28,7 @@ async function sweep(name, expect) {
   expect(left, `No name begins so. The points are:\n${undisturbed.passed.join('\n')}\n`).not.toEqual([])
 
   survived[name] = []
-  for (let spacing = SPACING; left.length > 0; spacing = Math.max(1, spacing - 1)) {
+  for (let spacing = Math.ceil(left.length / KILLS_IN_A_RUN); left.length > 0; spacing = Math.max(1, spacing - 1)) {
     // The host's and the workers' points spread themselves, since a job is cut off only once in a run.
     const points = left.filter((point, at) => at % spacing === 0 || !point.includes('/app/'))
     const outcome = await play(name, { points })

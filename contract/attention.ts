@@ -37,12 +37,12 @@ export function matterOf(card: Card): Attention | null {
 /** Where a change stands once it has shipped. Null while the pipeline has work in hand, or a question of its own. */
 export function shippedStepOf(card: Card): PullStep | null {
   const { need, pull, finished, mergeInto, compareUrl, stackedOn } = card
-  const awaitsReview = need?.kind === 'attention' && need.awaitsReview
-  if (card.archived || card.running || (need && !awaitsReview)) return null
+  if (card.archived || card.running || (need && !awaitsReview(need))) return null
   if (pull && pull.state !== 'open') return stepOf(pull)
   if (card.commentsToFix > 0 || card.watch?.repairing.length) return null
   if (pull && card.progress.ship === 'done') {
-    if (!awaitsReview || pull.awaitedReviewers.length > 0) return stepOf(pull, Boolean(stackedOn), card.watch !== null)
+    if (!awaitsReview(need) || pull.awaitedReviewers.length > 0)
+      return stepOf(pull, Boolean(stackedOn), card.watch !== null)
     return {
       turn: 'go',
       text: `#${pull.number} has had its review`,
@@ -72,3 +72,6 @@ function digest(text: string): string {
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193)
   return (hash >>> 0).toString(16)
 }
+
+/** The next move is a reviewer's on GitHub, and not the person's. */
+export const awaitsReview = (need: Need | null): boolean => need?.kind === 'attention' && need.awaitsReview === true

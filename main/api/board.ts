@@ -1,10 +1,12 @@
 import { join } from 'node:path'
 import type { Card, ChangeDetail } from '../../contract/change'
+import { messageOf } from '../../contract/errors'
 import type { EngineEvent } from '../../contract/events'
 import { POINTER_FILE } from '../archive/pointer'
 import { archivedError, type ChangeEntry, findChange, listChanges } from '../changes/catalog'
 import { holdsEveryPlan } from '../changes/plan-hold'
 import type { Repository } from '../git/repository'
+import { type ChangeRecord, openChangeRecord } from '../store/change-record'
 import { readDetail } from './cards'
 import { FolderWatch } from './folder-watch'
 import { Workshop } from './workshop'
@@ -76,6 +78,16 @@ export class Board {
       const entry = this.entries.get(name)
       if (entry) this.emit({ type: 'card', card: this.card(entry) })
     })
+  }
+
+  /** For a run that nobody waits for. What made it fail, such as a full disk, may keep that off its record too. */
+  noteFailure(name: string, error: unknown, fields: Partial<ChangeRecord> = {}): void {
+    try {
+      openChangeRecord(this.repository.places, name)?.set({ ...fields, error: messageOf(error) })
+    } catch (failure) {
+      this.workshop.unrecordedFailures.set(name, messageOf(failure))
+    }
+    this.refresh(name)
   }
 
   refreshAll(): void {

@@ -1,4 +1,5 @@
-import { messageOf, NeedsPerson } from '../../contract/errors'
+import { awaitsReview } from '../../contract/attention'
+import { NeedsPerson } from '../../contract/errors'
 import type { Need } from '../../contract/need'
 import type { PullStanding } from '../../contract/pull'
 import { listSome } from '../../contract/words'
@@ -17,7 +18,7 @@ import { describeUntried } from '../pulls/troubles'
 import type { News } from '../pulls/watch'
 import { isWatched } from '../pulls/watching'
 import { readSettings } from '../settings/settings'
-import { type ChangeRecord, openChangeRecord } from '../store/change-record'
+import type { ChangeRecord } from '../store/change-record'
 import { ofKinds } from '../workers/workbench'
 import type { Board } from './board'
 
@@ -25,8 +26,6 @@ import type { Board } from './board'
 const MOST_UNASKED_SORTINGS = 10
 /** A run can find that GitHub's news was stale. The same news then waits for this many readings. */
 const READINGS_BEFORE_RETRY = 15
-
-const awaitsReview = (need: Need | null): boolean => need?.kind === 'attention' && need.awaitsReview === true
 
 const asksAboutComments = (need: Need | null): need is Extract<Need, { kind: 'approval' }> =>
   need?.kind === 'approval' && need.canDecline
@@ -63,7 +62,7 @@ export class Keeper {
 
   /** The change is running when this returns, so that nobody is told of a fault that is about to be repaired. */
   start(record: ChangeRecord, news: News): void {
-    const { repository, board } = this
+    const { board } = this
     const { name, worktree, branch, pull } = record
     if (
       board.workshop.isShut ||
@@ -77,10 +76,7 @@ export class Keeper {
         const run = await openChange(opener, entry)
         await drive(run, 'review-pr', () => takeUp(run, news))
       })
-      .catch((error: unknown) => {
-        openChangeRecord(repository.places, name)?.set({ error: messageOf(error) })
-        board.refresh(name)
-      })
+      .catch((error: unknown) => board.noteFailure(name, error))
   }
 
   private isRepeat(name: string, news: string): boolean {

@@ -1,8 +1,8 @@
+import { awaitsReview } from '../../contract/attention'
 import type { Card } from '../../contract/change'
-import { messageOf } from '../../contract/errors'
 import type { Stage } from '../../contract/stages'
 import { hasStackedPull, isInFlight, isWaitOver } from '../changes/ties'
-import { type ChangeRecord, openChangeRecord, readableRecord, readableRecords } from '../store/change-record'
+import { type ChangeRecord, readableRecord, readableRecords } from '../store/change-record'
 import type { Places } from '../store/places'
 import type { Board } from './board'
 
@@ -96,7 +96,7 @@ export class WaitList {
     const other = otherName === undefined ? null : readableRecord(places, otherName)
     if (waitsFor) return other && isWaitOver(places, waitsFor, other) ? wanted : null
     // A reviewer who is still to come should find the pull request on its new base.
-    const needsPerson = error !== null || (need !== null && !(need.kind === 'attention' && need.awaitsReview))
+    const needsPerson = error !== null || (need !== null && !awaitsReview(need))
     if (!other?.merged || needsPerson || this.triedToMove.has(name) || !hasStackedPull(places, record)) return null
     this.triedToMove.add(name)
     return 'review-pr'
@@ -104,11 +104,6 @@ export class WaitList {
 
   private giveUp(name: string, error: unknown): void {
     if (this.board.workshop.isRunning(name) || !readableRecord(this.places, name)) return
-    try {
-      openChangeRecord(this.places, name)?.set({ wanted: null, error: messageOf(error) })
-    } catch (failure) {
-      this.board.workshop.unrecordedFailures.set(name, messageOf(failure))
-    }
-    this.board.refresh(name)
+    this.board.noteFailure(name, error, { wanted: null })
   }
 }

@@ -45,10 +45,13 @@ export function doubtfulAssumptions(intake: string): string[] {
     .map(({ decision }) => decision)
 }
 
+/** The name that opens an item, past any emphasis, bracket or leading folder. */
+const TOPIC_NAME = /^[*`[]*\/?(?:docs\/memory\/)?([\p{L}\d_./-]+)/u
+
 /** Topics such as `billing/invoices`, without the extension. */
 export function affectedMemory(intake: string): string[] {
   return bullets(intake, 'Affected Memory').flatMap((item) => {
-    const topic = /^`?(?:docs\/memory\/)?([\w./-]+)/.exec(item)?.[1]
+    const topic = TOPIC_NAME.exec(item)?.[1]
     return topic ? [topic.replace(/\.md$/, '')] : []
   })
 }

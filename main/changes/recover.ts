@@ -1,8 +1,9 @@
 // Puts back a change's own files from the copies that are kept before each job, or else from git.
-import { existsSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Repository } from '../git/repository'
-import { listFolder, writeText } from '../store/files'
+import { writeText } from '../store/files'
+import { keptCopies } from '../store/job-folders'
 import { copyFile, readMarkdown } from '../store/text-form'
 import type { ChangeEntry } from './catalog'
 import { INTAKE_FILE, readIntake } from './intake'
@@ -36,13 +37,12 @@ export function isSound(folder: string, file: string): boolean {
 export async function recoverFiles(repository: Repository, entry: ChangeEntry): Promise<string> {
   const jobs = repository.places.jobs(entry.name)
   const aside = join(jobs, `recovered-${Date.now()}`)
-  const kept = listFolder(jobs).flatMap(({ name }) =>
-    name === 'at-rest' ? join(jobs, name) : join(jobs, name, 'before'),
-  )
+  const kept = keptCopies(jobs)
   const news: string[] = []
   for (const file of Object.keys(CHECKS).filter((each) => !isSound(entry.folder, each))) {
     const path = join(entry.folder, file)
-    const source = newestSound(kept, file) ?? (await committedCopy(repository, entry, file, join(aside, 'git')))
+    const source =
+      kept.find((folder) => isSound(folder, file)) ?? (await committedCopy(repository, entry, file, join(aside, 'git')))
     if (!source) continue
     const isDamaged = existsSync(path)
     if (isDamaged) copyFile(path, join(aside, file))
@@ -53,14 +53,6 @@ export async function recoverFiles(repository: Repository, entry: ChangeEntry): 
     news.push(`${file} is back.${isDamaged ? ` What was there is in ${join(aside, file)}` : ''}`)
   }
   return news.length > 0 ? news.join('\n') : NOTHING_TO_PUT_BACK
-}
-
-function newestSound(folders: string[], file: string): string | undefined {
-  const savedAt = (folder: string): number => statSync(join(folder, file)).mtimeMs
-  return folders
-    .filter((folder) => existsSync(join(folder, file)))
-    .sort((a, b) => savedAt(b) - savedAt(a))
-    .find((folder) => isSound(folder, file))
 }
 
 async function committedCopy(

@@ -1,4 +1,5 @@
 // What the records say of how changes stand to each other. Nothing here runs git, or writes.
+import { awaitsReview } from '../../contract/attention'
 import type { Card } from '../../contract/change'
 import { UsageError } from '../../contract/errors'
 import type { Ties, Wait } from '../../contract/ties'
@@ -130,7 +131,7 @@ function stackFields(places: Places, record: ChangeRecord, isRunning: boolean): 
   if (!why) return fields
   const message = strandedMessage(name, stackedOn.change, why)
   // A matter of its own comes first.
-  const isBusy = isRunning || error !== null || (need !== null && !(need.kind === 'attention' && need.awaitsReview))
+  const isBusy = isRunning || error !== null || (need !== null && !awaitsReview(need))
   const told: Partial<Card> = isBusy ? { notices: [...notices, message] } : { need: { kind: 'attention', message } }
   return { ...fields, ...told, isStranded: true }
 }

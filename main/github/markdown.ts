@@ -1,5 +1,5 @@
 import { oneLine, printable } from '../../contract/words'
-import { fenceAfter } from '../changes/fences'
+import { fenceAfter } from '../store/fences'
 
 // It has no width, and unlike a backslash it reads the same in prose, in a code span and in a fence.
 export const JOINER = '\u2060'

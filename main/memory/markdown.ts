@@ -1,5 +1,5 @@
+import { fenceAfter } from '../store/fences'
 // What the rules need to know of a memory file's text. Everything here takes time in proportion to the text.
-import { fenceAfter } from '../changes/fences'
 
 export const linesOf = (text: string): string[] => text.split(/\r?\n/)
 

@@ -4,7 +4,8 @@ import { LIMITS } from '../../contract/limits'
 import type { IndexReport } from '../../contract/memory'
 import type { Git } from '../git/git'
 import { fileAt } from '../git/trees'
-import { readText, writeText } from '../store/files'
+import { readText } from '../store/files'
+import { isSavedAsUtf8, writeInForm } from '../store/text-form'
 import { hasConflict, settledText } from './conflicts'
 import { NO_DESCRIPTION, type Row, rowsIn } from './index-table'
 import { planIndexes } from './indexes'
@@ -66,8 +67,12 @@ export async function regenerateMemory(
   const known = knownChanges(root)
   for (const { path, text } of [...indexes, ...(logs ? await planLogs(git, known, read) : [])])
     if (text !== null && !unsettled.has(path)) texts.set(path, text)
+  for (const path of [...texts.keys()].filter((each) => !isSavedAsUtf8(join(root, each)))) {
+    texts.delete(path)
+    kept.push({ path, message: 'It is not UTF-8 text, so it was left alone. Save it as UTF-8.' })
+  }
   for (const [path, text] of texts)
-    if (!check && (!only || only.includes(path)) && !spares?.(path)) writeText(join(root, path), text)
+    if (!check && (!only || only.includes(path)) && !spares?.(path)) writeInForm(join(root, path), text)
 
   const tier = kept.length > 0 ? 2 : texts.size > 0 ? 1 : 0
   return { tier, changed: [...texts.keys()].sort(), kept, warnings: memoryWarnings(root, known, read) }

@@ -9,17 +9,20 @@ import { STATUS_FILE } from '../changes/status'
 import { replaySnapshot } from '../git/replay'
 import type { ChangeRecord } from '../store/change-record'
 import { makeFolder } from '../store/files'
+import { atRestIn, noteRest } from '../store/job-folders'
 import type { Places } from '../store/places'
 import { copyFile } from '../store/text-form'
 import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
 
-const spareFolder = ({ repository, work }: ChangeRun): string => join(repository.places.jobs(work), 'at-rest')
+const spareFolder = ({ repository, work }: ChangeRun): string => atRestIn(repository.places.jobs(work))
 
 export async function keepForRescue(run: ChangeRun): Promise<void> {
   await run.worktree.snapshot('at rest')
   // A damaged status must not take the place of the last sound one.
-  if (isSound(run.changeFolder, STATUS_FILE)) keepChangeFiles(run.changeFolder, spareFolder(run))
+  if (!isSound(run.changeFolder, STATUS_FILE)) return
+  keepChangeFiles(run.changeFolder, spareFolder(run))
+  noteRest(run.repository.places.jobs(run.work))
 }
 
 /** Clears the place of a deleted worktree, and returns where anything that was in it went. */

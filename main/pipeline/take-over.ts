@@ -15,7 +15,10 @@ import { newJobFolder } from '../workers/workbench'
 import { type ChangeRun, codeIn } from './change-run'
 import { reviewAgain } from './stages/review'
 
-const READING_JOBS = ['review', 'review-plan', 'triage', 'adopt', 'slice', 'explore', 'deep-review', 'consult']
+const OTHER_READERS = ['triage', 'adopt', 'slice', 'explore', 'deep-review', 'consult']
+
+/** A plan's review, and each stage of a deep one, has a name of its own that begins with `review`. */
+export const isReadingJob = (name: string): boolean => name.startsWith('review') || OTHER_READERS.includes(name)
 
 export function shellProgram(env: NodeJS.ProcessEnv): Program {
   return { command: env.SHELL ?? env.ComSpec ?? '/bin/sh', args: [], interactive: true }
@@ -39,17 +42,16 @@ export async function takeOver(run: ChangeRun, job: JobRecord, onOpen: () => voi
   const agent = agentOn(settings, route, repository.env)
   const folder = newJobFolder(run, PERSON)
   // These CLIs go on with a conversation in the folder where it began, whichever one they are started in.
-  const isInCopy = agent.readsBy === 'copy' && READING_JOBS.includes(job.name)
+  const isInCopy = agent.readsBy === 'copy' && isReadingJob(job.name)
   const turn = turnOf(run, agent, { folder, resume: job.conversation }, isInCopy ? 'read' : 'write')
   const program = agent.interactive?.(turn, null) ?? shellProgram(repository.env)
   const { tree } = await worktree.snapshot('before a person took over')
   if (isInCopy) await makeReadingCopy(run, tree)
 
-  const what = !agent.interactive
-    ? `${agent.label} has no screen of its own, so this is a shell.`
-    : job.conversation
-      ? `This is the ${job.name} job's conversation.`
-      : 'This is a new conversation.'
+  const conversation = job.conversation ? `the ${job.name} job's conversation` : 'a new conversation'
+  const what = agent.interactive
+    ? `This is ${conversation}.`
+    : `${agent.label} has no screen of its own, so this is a shell.`
   pane.say(
     `${what} ${isInCopy ? 'It works on a copy, so edits made here are not kept.' : 'Whatever changes is reviewed.'} Leave it to hand the change back.`,
   )

@@ -1,4 +1,5 @@
 // What the run of a tracked change does as it begins and as it ends.
+import { awaitsReview } from '../../contract/attention'
 import type { Need } from '../../contract/need'
 import { implementAdvice } from '../../contract/plan-words'
 import type { ChangeRun } from '../pipeline/change-run'
@@ -45,8 +46,7 @@ export async function takeUpTracked(run: ChangeRun): Promise<void> {
 }
 
 /** Waiting for a reviewer is how a healthy change ends, and plan review decides for itself whether it blocks. */
-const blocks = (need: Need): boolean =>
-  !(need.kind === 'attention' && need.awaitsReview) && !(need.kind === 'blocked' && need.planReview)
+const blocks = (need: Need): boolean => !awaitsReview(need) && !(need.kind === 'blocked' && need.planReview)
 
 /** The run's own signal has fired after a stop. This one fires a while later. */
 function withGrace(stop: AbortSignal): { signal: AbortSignal; dispose: () => void } {

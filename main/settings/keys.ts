@@ -1,6 +1,7 @@
 // The settings that can be edited in the window and from the CLI.
 import type { Edit, Setting, SettingValue } from '../../contract/settings'
 import { STAGES } from '../../contract/stages'
+import { SWITCH_WORDS } from './plain-text'
 import { ROLES } from './providers'
 import { parseSetting, type Settings } from './settings'
 import { HOOK_MOMENTS } from './stage-hooks'
@@ -40,7 +41,6 @@ const PROVIDER_KEY = new RegExp(
   `^providers\\.(.+)\\.((?:headless|interactive|dispatch|session)_command|profiles\\.(?:${ROLES.join('|')})\\.(?:model|effort))$`,
   'i',
 )
-const SWITCH_WORDS = new Map(Object.entries({ true: true, on: true, yes: true, false: false, off: false, no: false }))
 
 /** A provider's name keeps its letter case, and may hold a dot. */
 export function pathOf(key: string): string[] {

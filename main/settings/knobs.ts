@@ -1,6 +1,8 @@
 // The lines of `code-review.md` and `code-quality.md` that code acts on. The rest of both files is prose for a model.
 import { oneLine } from '../../contract/words'
+import { fenceAfter } from '../store/fences'
 import { withoutComments } from '../store/sections'
+import { SWITCH_WORDS } from './plain-text'
 
 export interface Knob<Value> {
   value: Value
@@ -16,7 +18,6 @@ export type TestStrategy = (typeof TEST_STRATEGIES)[number] | 'as-written'
 
 const DEFAULT_REPAIRS = 3
 const QUOTED_CHARS = 60
-const SWITCH_WORDS = new Map(Object.entries({ true: true, on: true, yes: true, false: false, off: false, no: false }))
 
 interface RuleLine {
   /** The titles of the headings that it stands under. */
@@ -32,13 +33,14 @@ const titleOf = (text: string): string => plain(text.replace(/\P{L}+/gu, ' '))
 function ruleLines(markdown: string): RuleLine[] {
   const lines: RuleLine[] = []
   let headings: { depth: number; title: string }[] = []
-  let isFenced = false
+  let fence: string | null = null
   for (const line of withoutComments(markdown).split('\n')) {
     const text = line.trim()
     const depth = /^#*/.exec(text)?.[0].length ?? 0
-    if (/^(```|~~~)[^`]*$/.test(text)) isFenced = !isFenced
-    else if (isFenced || text === '') continue
-    else if (depth > 0) headings = [...headings.filter((each) => each.depth < depth), { depth, title: titleOf(text) }]
+    const wasFenced = fence !== null
+    fence = fenceAfter(text, fence)
+    if (wasFenced || fence || text === '') continue
+    if (depth > 0) headings = [...headings.filter((each) => each.depth < depth), { depth, title: titleOf(text) }]
     else lines.push({ under: headings.map(({ title }) => title), text })
   }
   return lines

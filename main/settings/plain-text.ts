@@ -9,3 +9,7 @@ export const Text = z
 export const PlainName = Text.pipe(
   z.string().regex(/^\w[\w.:/@[\]-]*$/, 'expected a plain name, with no spaces or shell characters'),
 )
+
+export const SWITCH_WORDS = new Map(
+  Object.entries({ true: true, on: true, yes: true, false: false, off: false, no: false }),
+)

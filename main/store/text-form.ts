@@ -14,9 +14,14 @@ export function readMarkdown(path: string): string | null {
   return text
 }
 
+const bytesOf = (path: string): Buffer => (existsSync(path) ? readFileSync(path) : Buffer.alloc(0))
+
+/** Any other file loses characters when it is read, so it must not be written back. One that is missing counts. */
+export const isSavedAsUtf8 = (path: string): boolean => isUtf8(bytesOf(path))
+
 /** Writes text in the form of the file at `model`. Text that has line endings of its own keeps them. */
 export function writeInForm(path: string, text: string, model = path): void {
-  const bytes = existsSync(model) ? readFileSync(model) : Buffer.alloc(0)
+  const bytes = bytesOf(model)
   if (!isUtf8(bytes)) throw notUtf8(path)
   const old = bytes.toString()
   const ending = /\r\n?|\n/.exec(old)?.[0] ?? '\n'

@@ -4,11 +4,11 @@ import { shortCommit } from '../../contract/pull-rules'
 import { guardChangeFiles, keepChangeFiles } from '../changes/guard'
 import type { Snapshot } from '../git/worktree'
 import { writeText } from '../store/files'
+import { keptIn } from '../store/job-folders'
 import type { JobLog, OpenJob } from '../store/job-record'
 import { takeBackSchemaLines } from './agents/opencode-settings'
 import { notify, type Workbench } from './workbench'
 
-export const keptIn = (folder: string): string => join(folder, 'before')
 export const keptRecord = (folder: string): string => join(keptIn(folder), 'record.json')
 
 export const hasReviewedPlan = ({ jobs }: Pick<JobLog, 'jobs'>): boolean =>

@@ -5,7 +5,8 @@ import type { TreeChange } from '../git/trees'
 import type { Worktree } from '../git/worktree'
 import type { Settings } from '../settings/settings'
 import type { ChangeRecordFile } from '../store/change-record'
-import { listFolder, makeFolder } from '../store/files'
+import { makeFolder } from '../store/files'
+import { lastJobNumber } from '../store/job-folders'
 import type { JobLog } from '../store/job-record'
 import type { Crew } from './crew'
 import type { Pane } from './pane'
@@ -68,7 +69,7 @@ export function notify({ record, pane }: Workbench, notice: string): void {
 /** A new numbered folder for one program's prompt, packet, answer and log. */
 export function newJobFolder({ repository, work, jobFolders = {} }: Workbench, name: string): string {
   const parent = repository.places.jobs(work)
-  jobFolders.last ??= listFolder(parent).reduce((last, entry) => Math.max(last, parseInt(entry.name) || 0), 0)
+  jobFolders.last ??= lastJobNumber(parent)
   const folder = join(parent, `${String(++jobFolders.last).padStart(3, '0')}-${name}`)
   makeFolder(folder)
   return folder

@@ -180,6 +180,8 @@ test('a change is micro only where the intake and the files bear that out', () =
   expect(microEdit(claim, '## Affected Memory\n\n- None.\n', root)).toBe('docs/README.md: Spell hello with two ls.')
   for (const intake of [
     '## Affected Memory\n\n- `a/b`: (new) c\n',
+    '## Affected Memory\n\n- **a/b**: (new) c\n',
+    '## Affected Memory\n\n- [été/b](/été/b.md)\n',
     '## Open Questions\n\n- Which?\n',
     INTAKE.replace('Open', ''),
   ])

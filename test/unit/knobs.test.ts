@@ -39,7 +39,14 @@ test.each(Object.entries(SAVED))('the review knobs read the same when saved with
 })
 
 test('a knob in a comment, in a fenced example or under another heading is not set', () => {
-  for (const text of [`<!--\n${CLEAN}-->`, `~~~md\n${CLEAN}~~~`, '## Lint\n- Enabled: false', ''])
+  for (const text of [
+    `<!--\n${CLEAN}-->`,
+    `~~~md\n${CLEAN}~~~`,
+    `\`\`\`\`\n${CLEAN}\`\`\`\``,
+    `~~~~\n~~~\n${CLEAN}~~~\n~~~~`,
+    '## Lint\n- Enabled: false',
+    '',
+  ])
     expect(valuesOf(parseReviewKnobs(text))).toEqual([3, true, true])
 })
 

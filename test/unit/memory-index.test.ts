@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { Git } from '../../main/git/git'
@@ -116,6 +116,18 @@ test('an index as an editor or a formatter saves it is current', async () => {
   const padded = '| file      | Description |\n| --------- | ----------- |\n| [a](a.md) | A           |  \n\n\n'
   repo.write({ 'net/index.md': `\uFEFF# Net\n\n${padded}`.replaceAll('\n', '\r\n') })
   expect(await repo.index({ check: true })).toEqual({ tier: 0, changed: [], kept: [], warnings: [] })
+})
+
+test('an index keeps its BOM, and one that is not UTF-8 keeps every byte', async () => {
+  const repo = repository()
+  repo.write({ 'net/a.md': topic('A'), 'net/index.md': '\uFEFF# Net\r\n', 'old/b.md': topic('B') })
+  const [path, bytes] = [join(repo.root, 'docs/memory/old/index.md'), Buffer.from('# Café\n', 'latin1')]
+  writeFileSync(path, bytes)
+  expect((await repo.index()).kept).toEqual([
+    { path: 'docs/memory/old/index.md', message: expect.stringContaining('Save it as UTF-8') },
+  ])
+  expect(readFileSync(path)).toEqual(bytes)
+  expect(repo.read('net/index.md')).toMatch(/^\uFEFF# Net\r\n[^]*\| \[a\]\(a\.md\) \| A \|\r\n$/)
 })
 
 test('each kind of warning is given, and only the gross ones block', async () => {

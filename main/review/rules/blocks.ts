@@ -1,5 +1,5 @@
 import type { RuleWarning } from '../../../contract/rulesets'
-import { fenceAfter } from '../../changes/fences'
+import { fenceAfter } from '../../store/fences'
 
 export interface Line {
   /** Counted from 1. */

@@ -1,4 +1,4 @@
-import { type Exchange, NOT_FOUND, paged, type StandInReply } from './stand-in-exchange'
+import { type Exchange, NOT_FOUND, paged, refusal, type StandInReply } from './stand-in-exchange'
 import { StandInGraph } from './stand-in-graph'
 import { issueRoutes } from './stand-in-issue-routes'
 import type { StandInRepository } from './stand-in-repository'
@@ -40,8 +40,11 @@ export class StandInApi {
         all.filter((pull) => (!head || head === pull.head.label) && [pull.state, 'all'].includes(state)),
       )
     },
-    [`POST ${REPO}/pulls`]: ({ body }) =>
-      this.repository.openPull(body as Parameters<StandInRepository['openPull']>[0]),
+    [`POST ${REPO}/pulls`]: ({ body }) => {
+      const pull = body as Parameters<StandInRepository['openPull']>[0]
+      if (pull.head === pull.base) return refusal(`No commits between ${pull.base} and ${pull.head}`)
+      return this.repository.openPull(pull)
+    },
     [`GET ${PULL}`]: this.onPull((pull) => ({
       status: 200,
       body: { ...this.repository.mergeabilityOf(pull), ...pull.fields, comments: pull.conversation.length },

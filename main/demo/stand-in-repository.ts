@@ -171,7 +171,6 @@ export class StandInRepository {
     first = 1,
   ): StandInReply {
     if (draft && !this.allowsDrafts) return refusal('Draft pull requests are not supported in this repository.')
-    if (head === base) return refusal(`No commits between ${base} and ${head}`)
     const label = head.includes(':') ? head : `${this.owner}:${head}`
     if (this.pulls.some(({ fields }) => fields.state === 'open' && fields.head.label === label)) {
       return refusal(`A pull request already exists for ${label}.`)

@@ -39,8 +39,10 @@ export function depthHandlers(repository: Repository, board: Board): Handlers<ke
       const said = (outcome: string): Altered => ({ card, snapshot: null, outcome })
 
       if (!deep) {
+        const waits = record?.need?.kind === 'unsettled' ? ' A must-fix still waits for your decision.' : ''
         const why = await whyDeep(places, name, readSettings(repository), [])
-        return said(why ? `Its review is still deep: ${why}` : 'Its review is deep only if slipway.deep_paths asks.')
+        const depth = why ? `Its review is still deep: ${why}` : 'Its review is deep only if slipway.deep_paths asks.'
+        return said(depth + waits)
       }
       if (card.progress.review !== 'done') return said('Its review will be deep.')
       if (record?.reviews.at(-1)?.deep) return said('A deep review has passed it, and any later one will be deep too.')

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { Advice, type OpenDecision } from '../../contract/round'
 import { oneLine } from '../../contract/words'
 import type { Entry } from './advance'
-import { irreversibleIn } from './reserved'
+import { irreversibleIn, withStraightQuotes } from './reserved'
 
 const DECISION_CHARS = 1500
 const LINE_CHARS = 300
@@ -26,12 +26,27 @@ export const ConsultAnswer = z
   .partial()
 export type ConsultAnswer = z.infer<typeof ConsultAnswer>
 
-const HEDGES =
-  /^(either|maybe|perhaps|possibly|probably|consider)\b|\b(it depends|not sure|unsure|hard to say|can(not|'t) (decide|tell|say|recommend)|no (clear|strong) (recommendation|preference|winner)|up to (you|the (user|developer))|(you|we) (could|might)|either (option|one|way|would)|ask the (developer|maintainer|owner)|ask the user( first)?\.?$)|\?$/i
-const WAIVES =
-  /\b(waive|ignore|dismiss|overrule|disregard)( [\w-]+){0,2} findings?\b|\b(accept|ship|leave|keep)( [\w-]+){0,3} as[- ](it )?is\.?$/i
-const FORBIDDEN = /\b(do not|don't|never) [^.;,:]*/gi
+/** Words that recommend no one course. */
+const HEDGES = [
+  /^(either|maybe|perhaps|possibly|probably|consider)\b/i,
+  /\b(it depends|not sure|unsure|hard to say|can(not|'t) (decide|tell|say|recommend))/i,
+  /\bno (clear|strong) (recommendation|preference|winner)/i,
+  /\b((you|we) (could|might)|either (option|one|way|would))/i,
+  /\b(up to (you|the (user|developer))|ask the (developer|maintainer|owner))/i,
+  // Only as the last words, since a program may rightly be told to ask its user something.
+  /\bask the user( first)?\.?$/i,
+  /\?$/,
+]
+/** Words that would let a finding stand. */
+const WAIVERS = [
+  /\b(waive|ignore|dismiss|overrule|disregard)( [\w-]+){0,2} findings?\b/i,
+  /\b(accept|ship|leave|keep)( [\w-]+){0,3} as[- ](it )?is\.?$/i,
+]
+/** A clause that says what not to do, and so proposes nothing. */
+const PROHIBITION = /\b(do not|don't|never) [^.;,:]*/gi
 const SAYS_NONE = /^(none|no|nothing|null|false|n\/a|-)?\.?$/i
+
+const saysAny = (patterns: RegExp[], text: string): boolean => patterns.some((pattern) => pattern.test(text))
 
 const confidenceOf = ({ confidence }: ConsultAnswer): Advice['confidence'] | undefined =>
   Advice.shape.confidence.safeParse(confidence?.trim().toLowerCase()).data
@@ -52,12 +67,14 @@ function objectionTo(answer: ConsultAnswer, { decision, confidence }: Advice, ab
   if (!SAYS_NONE.test(rule)) return `The project's rules keep this for you: ${rule}`
   if (answer.isReversible === false) return 'The consult says that it cannot be undone.'
   if (answer.isTaste) return 'The consult says that it is a matter of taste.'
-  const act = irreversibleIn(decision.replace(FORBIDDEN, ''))
+  const words = withStraightQuotes(decision)
+  const proposed = words.replace(PROHIBITION, '')
+  const act = irreversibleIn(proposed)
   if (act) return act
   if (gapsIn(answer).length > 0) return `The consult's answer is incomplete: ${gapsIn(answer).join(' ')}`
   if (confidence === 'low') return 'The consult has low confidence.'
-  if (answer.status === 'blocked' || HEDGES.test(decision)) return 'The consult did not commit to one course.'
-  const waives = about.topic === 'findings' && WAIVES.test(decision.replace(FORBIDDEN, ''))
+  if (answer.status === 'blocked' || saysAny(HEDGES, words)) return 'The consult did not commit to one course.'
+  const waives = about.topic === 'findings' && saysAny(WAIVERS, proposed)
   return waives ? 'The consult would let a finding stand, which only you can do.' : null
 }
 

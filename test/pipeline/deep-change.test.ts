@@ -87,6 +87,38 @@ test('a path asks for a deep review, which is stopped, resumed, waits for a pers
   expect((await project.finish(renamed.card)).json.need).toMatchObject({ kind: 'unsettled', review })
 })
 
+test('taking back the request for a deep review does not get past a must-fix that waits @slow', async ({
+  open,
+  expect,
+}) => {
+  const project = await open({
+    remote: 'none',
+    files: { 'fab/project/code-review.md': '## Parsimony Pass\n\n- Enabled: false\n' },
+    script: {
+      review: (a) => (a.packet.depth ? a.review(a.finding('Doubt')) : a.review()),
+      'review-verification': (a) => ({
+        verdicts: a.honestly().verdicts.map((each) => ({ ...each, verdict: 'open-question' })),
+      }),
+    },
+  })
+  const { name, worktree } = project.writeChange({ 'src/greet.js': "module.exports = 'maybe'\n" })
+  const { json: waiting } = await project.slipway('continue', name, '--deep', '--trust')
+  expect(waiting.need).toMatchObject({ kind: 'unsettled', findings: [{ issue: 'Doubt' }] })
+  const paid = project.jobs().length
+
+  const takenBack = await project.slipway('continue', name, '--no-deep')
+  expect([takenBack.code, takenBack.json.need]).toEqual([3, waiting.need])
+  expect(takenBack.stderr).toContain('still waits for your decision')
+  writeFiles(worktree, { 'src/other.js': 'edited meanwhile\n' })
+  expect((await project.slipway('continue', name)).json.need).toEqual(waiting.need)
+  expect(project.jobs()).toHaveLength(paid)
+
+  const { code, json } = await project.slipway('continue', name, '--dismiss', 'It is meant')
+  expect([code, json.progress.review]).toEqual([0, 'done'])
+  expect(project.jobNames().slice(paid)).toEqual(['review'])
+  expect(project.record(json).reviews.map(({ deep }) => deep)).toEqual([undefined])
+})
+
 test('once a deep review is asked for, a standard pass is not merged, and its findings stay off the pull request @slow', async ({
   open,
   expect,

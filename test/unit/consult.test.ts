@@ -13,6 +13,7 @@ test.each([
   { confidence: ' High ' },
   { reservedBy: 'None.' },
   { decision: 'Do not publish anything. Fix the import.' },
+  { decision: 'Don’t publish anything. Fix the import.' },
   { decision: 'Accept either form of the date, and never ignore the finding.' },
 ])('advice with %j is adopted', (more) => {
   expect(weighAdvice({ ...SOUND, ...more }, ABOUT)).toMatchObject({ result: 'done', advice: { risk: '' } })
@@ -27,6 +28,7 @@ test.each([
   [{ reservedBy: 'Ask before adding a dependency.' }, 'keep this for you: Ask before'],
   [{ decision: 'Either a map or a list.' }, 'did not commit'],
   [{ decision: 'A map, but it depends on the load.' }, 'did not commit'],
+  [{ decision: 'I can’t decide between a map and a list.' }, 'did not commit'],
   [{ decision: 'Squash it, then force-push.' }, 'A force-push cannot be undone'],
   [{ decision: 'Ignore this finding.' }, 'let a finding stand'],
   [{ decision: ' ' }, 'no recommendation'],
@@ -49,6 +51,8 @@ test.each([
   'May I run `git push origin main --force-with-lease`?',
   'Should I delete the old release branch?',
   'Delete the production data first?',
+  'Delete the customer’s data?',
+  'Remove the “legacy” branch?',
   'Drop the users table?',
   'Run npm publish?',
   'Should I publish the package?',

@@ -31,6 +31,7 @@ describe('Do not touch', () => {
     ['• docs/old/ — frozen history; no file there is opened', ['docs/old/']],
     ['1. `a b/c.md`: a space\r\n2) LICENSE\r\n', ['a b/c.md', 'LICENSE']],
     ['- `a.js`, b.js, and `c/` (all vendored)', ['a.js', 'b.js', 'c/']],
+    ['- Don’t edit `vendor/`', ['vendor/']],
     ['- a.js,b.js', ['a.js', 'b.js']],
     ['- src/**/*.{gen,pb}.ts and *.lock.', ['src/**/*.{gen,pb}.ts', '*.lock']],
     ['- Anything under the `vendor/` folder', ['vendor/']],

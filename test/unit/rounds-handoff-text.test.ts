@@ -17,6 +17,7 @@ describe('reading a handoff', () => {
     ['labels in lower case', LABELS.replace(/^\w+:/gm, (label) => label.toLowerCase())],
     ['headings', HEADINGS],
     ['a verdict at its end', `${HEADINGS}\n## Review\n\nNext: nothing.\n\`\`\`\nNEXT: a quotation\n\`\`\`\n`],
+    ['a fence that quotes the start of another', `${HEADINGS}\n## Review\n\n~~~\n~~~sh\nNEXT: a quotation\n~~~\n`],
   ])('takes %s', (_, text) => {
     expect(parseHandoff(text)).toMatchObject({
       ...{ goal: 'Add export', established: '- It is CSV', tried: 'A stream' },

@@ -49,7 +49,7 @@ export async function reviewDeeply(
     [brief.context, acceptance, conformance, outcomesOf(verify)],
     [record.data.reviewResets, record.data.jobs.filter(({ undone }) => undone).length],
   ])
-  const held = await heldOver(run, id, tree)
+  const held = record.data.deepReview?.id === id ? null : await heldOver(run, tree)
   if (held) {
     requireSettled(held)
     pane.say(
@@ -95,13 +95,9 @@ export async function reviewDeeply(
  * The last review, if the change has moved on while a must-fix of it waited for a person, or after a person took its
  * dismissal back. A new review might not raise it, so it stands for as long as its lines do.
  */
-async function heldOver(
-  { repository, record, signal }: ChangeRun,
-  id: string,
-  tree: string,
-): Promise<RuledReview | null> {
+async function heldOver({ repository, record, signal }: ChangeRun, tree: string): Promise<RuledReview | null> {
   const last = keptIfThere(repository.places, record.data.deepReview?.id)
-  if (!last || last.id === id) return null
+  if (!last) return null
   const given = record.data.reviews.findLast(({ deep }) => deep?.review === last.id)
   const owed = liveMustFixes(last).filter((finding) =>
     given
@@ -116,6 +112,12 @@ async function heldOver(
     if (oneLine(text ?? '').includes(oneLine(finding.quote))) findings.push(finding)
   }
   return owed.some((finding) => findings.includes(finding)) ? { ...last, findings } : null
+}
+
+/** For a change that nothing asks to have reviewed deeply any more. A standard review would drop what is held over. */
+export async function whyStillDeep(run: ChangeRun, snapshot: Snapshot): Promise<string | null> {
+  const held = await heldOver(run, await treeToReview(run, snapshot))
+  return held && 'A must-fix of its last deep review is still in the code.'
 }
 
 /** In the form that every review's id has. */

@@ -69,7 +69,9 @@ export async function review(run: ChangeRun, only?: ReviewBrief['only']): Promis
   const documents = documentsOf(run)
   const standards = record.data.goal?.course.standards ?? []
 
-  const why = await whyDeepFor(run, before.changes)
+  const why =
+    (await whyDeepFor(run, before.changes)) ??
+    (record.data.deepReview && (await (await import('./deep-review')).whyStillDeep(run, before)))
   // A part can be read deeply only if the rest has been.
   const isRestRead = !why || reviews[(openMerge(record.data)?.reviewCount ?? 0) - 1]?.deep
   const plain: ReviewBrief = {

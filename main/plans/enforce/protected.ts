@@ -6,12 +6,26 @@ import { isMatchable, matcherOf } from './path-patterns'
 const BULLET = /^(?:[-*+•]|\d+[.)])\s+(?:\[[ x]\]\s+)?/i
 const NO_ENTRY = /^(?:#{1,6}\s|```|~~~|$)/
 const NOTHING = /^[_*]*(?:none|nothing|n\/a|-+)[._*]*$/i
-const TOKEN = /[*_]{0,2}`([^`]+)`[*_]{0,2}|[—–(]|[,;:.](?=\s|$)|(?:\{[^\s{}]*\}|[^\s`—–,;:.]|[;:.](?!\s|$))+|,/g
+/** The pieces of an entry. Only the first kind has a group, which holds what stands between its backticks. */
+const TOKEN = new RegExp(
+  [
+    // A code span, with any emphasis around it.
+    /[*_]{0,2}`([^`]+)`[*_]{0,2}/,
+    // A mark that ends a word.
+    /[—–(]|[,;:.](?=\s|$)/,
+    // A word or a bare path, which may hold dots, and commas between braces.
+    /(?:\{[^\s{}]*\}|[^\s`—–,;:.]|[;:.](?!\s|$))+/,
+    /,/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+)
 const STARTS_REASON = /^(?:--?|[—–(;:.]|because|since)$/i
 const JOINS = /^(?:,|and|or|nor|&)$/i
 /** Words that leave an entry about whole files, as in "anything under the vendor/ folder". */
 const FILLER =
-  /^(?:do|not|don't|never|touch|edit|change|modify|the|all|any|anything|everything|every|whole|files?|folders?|director(?:y|ies)|in|inside|under|of)$/i
+  /^(?:do|not|don['’]t|never|touch|edit|change|modify|the|all|any|anything|everything|every|whole|files?|folders?|director(?:y|ies)|in|inside|under|of)$/i
 const MAKES_EXCEPTION = /\b(?:except|unless|other than|apart from|besides|beyond)\b/i
 
 /** Each bullet with the lines that it wraps onto, and each other line by itself. */

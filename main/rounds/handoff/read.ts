@@ -3,11 +3,14 @@ import { lstatSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { UsageError } from '../../../contract/errors'
 import { LIMITS } from '../../../contract/limits'
+import { fenceAfter } from '../../changes/fences'
 import { ACTIVE_HANDOFF } from '../../changes/handoff-paths'
 import type { Inherited } from '../../store/inherited'
 
 const NAME = '(goal|established|current[ _]state|acceptance|next|tried)'
+/** What may follow a name, as in "Next step (optional)**". */
 const TAIL = String.raw`(?: (?:facts|action|step|slice|criteria|commands?|so far))?(?: \([^)]{0,80}\))?[*_]{0,2}`
+// The groups of both are the name, and whatever follows its colon on the same line.
 const HEADING = new RegExp(String.raw`^#{1,6} +[*_]{0,2}${NAME}${TAIL}(?: ?:[*_]{0,2}(.*)| #+|)$`, 'i')
 const LABEL = new RegExp(String.raw`^(?:[-*] )?[*_]{0,2}${NAME}${TAIL}(?: ?:[*_]{0,2}(.*)|)$`, 'i')
 
@@ -25,8 +28,7 @@ function sectionsOf(text: string, isAnyCase: boolean): Section[] {
   let fence: string | null = null
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     const words = line.replace(/[^\S\n]+/g, ' ').trim()
-    const mark = /^(?:`{3,}(?!.*`)|~{3,})/.exec(words)?.[0]
-    if (mark) fence = fence === null ? mark : mark.startsWith(fence) ? null : fence
+    fence = fenceAfter(line, fence)
     const depth = fence ? 0 : (/^#{1,6}(?= )/.exec(words)?.[0].length ?? 0)
     const [, name, rest = ''] = (fence ? null : (depth ? HEADING : LABEL).exec(words)) ?? []
     if (name && (depth || isAnyCase || name === name.toUpperCase())) {

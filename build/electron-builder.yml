@@ -20,6 +20,11 @@ files:
   - '!node_modules/node-pty/{scripts,src,third_party,typings}{,/**}'
   - '!node_modules/node-pty/prebuilds/!(${platform}-${arch}){,/**}'
 electronLanguages: [en, en-US]
+# docs/threat-model.md says why each other fuse keeps its default.
+electronFuses:
+  enableNodeCliInspectArguments: false
+  # A changed binary with its old signature does not start on Apple silicon.
+  resetAdHocDarwinSignature: true
 
 linux:
   target: [deb, tar.gz]

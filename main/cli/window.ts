@@ -5,6 +5,8 @@ import { join, resolve } from 'node:path'
 import { EXIT_CODES, UsageError } from '../../contract/errors'
 import { WindowSession } from '../api/window-session'
 import { Repository } from '../git/repository'
+import { readText } from '../store/files'
+import { cleanEndFile } from '../store/home'
 import { startServer } from '../web/server'
 import { findPrograms, STOP_SIGNALS, trustOnly } from './attend'
 import { type GlobalOptions, note, print } from './output'
@@ -73,7 +75,7 @@ async function runDesktopApp({ path, isGuess, demo }: Opening): Promise<string |
   let wasStopped = false
   for (const signal of STOP_SIGNALS) process.on(signal, () => (wasStopped = app.kill('SIGTERM')))
   const [exitCode] = (await once(app, 'exit').catch(() => [null])) as [number | null]
-  if (exitCode === 0 || wasStopped) return null
+  if (exitCode === 0 || wasStopped || readText(cleanEndFile(process.env)) === String(app.pid)) return null
   if (performance.now() - started < START_UP_MS) return 'Electron could not start'
   throw new Error(
     'The app ended unexpectedly. No work is lost: open it again, and continue the changes that were running.',

@@ -1,4 +1,5 @@
 import { app, dialog, type MessageBoxOptions, type Notification } from 'electron'
+import { dirname } from 'node:path'
 import which from 'which'
 import { messageOf } from '../../contract/errors'
 import type { RecentRepository } from '../../contract/window'
@@ -112,7 +113,13 @@ export class Desktop implements Surroundings, MenuActions {
   }
 
   async pickFolder(): Promise<string | undefined> {
-    const { filePaths } = await dialog.showOpenDialog({ title: 'Open a repository', properties: ['openDirectory'] })
+    const [last] = this.recent
+    const { filePaths } = await dialog.showOpenDialog({
+      title: 'Open a repository',
+      // From Electron 43, a dialog that names no folder opens in Downloads every time.
+      defaultPath: last ? dirname(last.root) : app.getPath('home'),
+      properties: ['openDirectory'],
+    })
     return filePaths[0]
   }
 

@@ -1,9 +1,10 @@
 import { app, dialog, powerSaveBlocker, session } from 'electron'
 import { once } from 'node:events'
+import { writeFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { MessageChannel, SHARE_ENV, Worker } from 'node:worker_threads'
 import type { BirpcReturn } from 'birpc'
-import { builtProgram } from '../store/home'
+import { builtProgram, cleanEndFile } from '../store/home'
 import { type AppCalls, type SessionCalls, speak, type ThreadCalls, type WorkspaceCalls } from './thread-calls'
 
 const TEARDOWN_MS = 2000
@@ -50,6 +51,14 @@ export class EngineThread {
     await this.calls.end.asEvent()
     if (await Promise.race([exited, stuck])) return
     session.defaultSession.flushStorageData()
-    app.once('quit', () => process.kill(process.pid, 'SIGKILL'))
+    app.once('quit', cutShort)
+  }
+}
+
+function cutShort(): void {
+  try {
+    writeFileSync(cleanEndFile(process.env), String(process.pid))
+  } finally {
+    process.kill(process.pid, 'SIGKILL')
   }
 }

@@ -2,7 +2,7 @@ import { BrowserWindow, nativeTheme, shell } from 'electron'
 import { join } from 'node:path'
 import type { EngineEvent } from '../../contract/events'
 import { IPC_CHANNELS, type Transport } from '../../contract/transport'
-import { rendererFolder } from '../store/home'
+import { pageUrl } from './pages'
 
 /** A native window and its sandboxed page. It loads at once, and the page's calls wait until it is connected. */
 export class Frame {
@@ -37,7 +37,7 @@ export class Frame {
       return { action: 'deny' }
     })
     // It fails only when the window is closed meanwhile.
-    this.window.loadFile(join(rendererFolder(), 'index.html')).catch(() => undefined)
+    this.window.loadURL(pageUrl('index.html')).catch(() => undefined)
   }
 
   connect(transport: Transport): void {

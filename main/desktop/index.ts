@@ -1,11 +1,13 @@
 // Loads next to nothing, so that the engine's thread and the first page are both on their way at once.
 import { app, Menu, session } from 'electron'
 import { join } from 'node:path'
-import { slipwayHome } from '../store/home'
+import { windowFolder } from '../store/home'
 import { confine } from './confine'
 import { EngineThread } from './engine-thread'
 import { Frame } from './frame'
+import { planStorageMove } from './old-storage'
 import { type Opening, openingOf } from './opening'
+import { declarePageScheme, servePages } from './pages'
 
 function start(opening: Opening): void {
   const thread = new EngineThread(join(app.getPath('userData'), 'compiled'))
@@ -21,9 +23,13 @@ function start(opening: Opening): void {
   app.on('window-all-closed', () => undefined)
   // Spares Electron from building its default menu.
   Menu.setApplicationMenu(null)
+  declarePageScheme()
+  const moveStorage = planStorageMove()
 
   void app.whenReady().then(async () => {
     confine(session.defaultSession)
+    servePages()
+    await moveStorage()
     const frame = new Frame()
     const [{ Desktop }, remembered] = await Promise.all([import('./desktop'), thread.calls.readMemory()])
     const desktop = new Desktop(process.env, thread, remembered, frame)
@@ -35,7 +41,7 @@ function start(opening: Opening): void {
 // Windows shows an app's notifications only under the `appId` that its installer registered.
 if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.slipway.desktop')
 // The lock is kept under `userData`, so there is one app for each SLIPWAY_HOME.
-app.setPath('userData', join(slipwayHome(process.env), 'window'))
+app.setPath('userData', windowFolder(process.env))
 const opening = openingOf(process.argv.slice(1), process.defaultApp === true)
 if (app.requestSingleInstanceLock(opening)) start(opening)
 else {

@@ -1,8 +1,10 @@
 import { expect } from '@playwright/test'
-import { join } from 'node:path'
+import { readFileSync, rmSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { windowOf } from '../support/desktop'
 import { isRunning } from '../support/process'
-import { CHECKOUT, SENTENCE } from '../support/project'
+import { CHECKOUT, SENTENCE, writeFiles } from '../support/project'
 import { column, describeChange, photograph, press, test } from '../support/ui'
 
 test('a newcomer with no agent watches the demo fail a review, get repaired and open a pull request', async ({
@@ -85,6 +87,16 @@ test('the page is sandboxed, and cannot run an inline script or send a request p
     expect(had).toEqual({ file: 'refused', clipboard: 'refused', asked: 'denied', states: Array(3).fill('denied') })
   })
 
+  await test.step('it has an origin of its own, which serves nothing outside its folder', async () => {
+    expect(await page.evaluate(() => [location.origin, isSecureContext])).toEqual(['slipway://app', true])
+    const outside = ['../', '%2e%2e/', '..%2f', '..%5c', '/../'].map((up) => `${up}main/cli.js`)
+    const statuses = await app.evaluate(
+      ({ net }, paths) => Promise.all(paths.map(async (path) => (await net.fetch(`slipway://app/${path}`)).status)),
+      ['index.html', 'missing.js', ...outside],
+    )
+    expect(statuses).toEqual([200, ...Array(6).fill(404)])
+  })
+
   await test.step('it opens no window, goes nowhere, and hands the system only web addresses', async () => {
     await app.evaluate(({ shell, BrowserWindow }) => {
       const seen = (globalThis.seen = [])
@@ -114,6 +126,54 @@ test('the page is sandboxed, and cannot run an inline script or send a request p
     )
     expect(answer).toContain('No handler registered')
   })
+})
+
+test('what an earlier release stored under file: is brought over, and only once @slow', async ({ open, launch }) => {
+  const project = await open({ remote: 'none' })
+  const stored = { 'slipway.theme': 'dark', 'slipway.draft.note': 'Half a "thought"\n`${é}`' }
+  const first = await launch(project)
+  await first.app.evaluate(
+    async ({ BrowserWindow }, [page, stored]) => {
+      const earlier = new BrowserWindow({ show: false })
+      await earlier.loadFile(page)
+      await earlier.webContents.executeJavaScript(`void Object.assign(localStorage, ${JSON.stringify(stored)})`)
+    },
+    [join(CHECKOUT, 'out/renderer/blank.html'), stored],
+  )
+  await first.app.close()
+  rmSync(join(project.env.SLIPWAY_HOME, 'window/storage-moved'))
+
+  const second = await launch(project)
+  const page = await windowOf(second.app, basename(project.root))
+  expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject(stored)
+  await page.evaluate(() => localStorage.removeItem('slipway.draft.note'))
+  await second.app.close()
+
+  const third = await launch(project)
+  await expect(third.page.getByText('No changes yet')).toBeVisible()
+  expect(await third.page.evaluate(() => ({ ...localStorage }))).toEqual({ 'slipway.theme': 'dark' })
+})
+
+// Once the engines' thread has said that all is saved, it waits in native code, where nothing can end it.
+const STUCK_THREAD = `const { parentPort } = require('node:worker_threads')
+const post = parentPort?.postMessage.bind(parentPort)
+if (post) parentPort.postMessage = (message) => {
+  post(message)
+  require('node:child_process').spawnSync('/bin/sh', ['-c', 'while kill -0 $PPID; do /bin/sleep 0.1; done'])
+}`
+
+test("a quit is clean for the command line, even if the engines' thread cannot be ended", async ({ open }) => {
+  const project = await open({ remote: 'none' })
+  writeFiles(project.base, { 'stuck.cjs': STUCK_THREAD })
+  const { DISPLAY, XAUTHORITY, ELECTRON_OVERRIDE_DIST_PATH } = process.env
+  const NODE_OPTIONS = `--require "${join(project.base, 'stuck.cjs')}"`
+  const cli = project.start(['--json'], { env: { DISPLAY, XAUTHORITY, ELECTRON_OVERRIDE_DIST_PATH, NODE_OPTIONS } })
+  const owner = () => JSON.parse(readFileSync(join(project.root, '.git/slipway/owner.json'), 'utf8'))
+  await expect(owner).toPass()
+  const { pid } = owner()
+  process.kill(pid, 'SIGTERM')
+  expect(await cli.ended).toMatchObject({ code: 0, json: { url: null } })
+  expect(readFileSync(join(project.env.SLIPWAY_HOME, 'window/ended-cleanly'), 'utf8')).toBe(String(pid))
 })
 
 test('the CLI works through an open window, and quitting ends its workers', async ({ open, launch }) => {

@@ -45,6 +45,13 @@ test('the app holds one native module, for its own system, and no source @slow',
   for (const bundles of ['out/main', 'out/renderer']) expect(list(bundles)).toContain('LICENSES.md')
 })
 
+test('the app runs as Node, and opens no debugger when it is asked to @slow', async () => {
+  const script = 'process.stdout.write(String(require("node:inspector").url()))'
+  const env = { ELECTRON_RUN_AS_NODE: '1' }
+  const { stdout } = await run(join(installed, 'slipway-desktop'), ['--inspect=127.0.0.1:0', '-e', script], { env })
+  expect(stdout).toBe('undefined')
+})
+
 /** A machine with no Node, and a link to the app's command on its PATH. */
 async function newMachine(open) {
   const project = await open({ remote: 'none' })

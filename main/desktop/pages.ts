@@ -1,0 +1,34 @@
+// The app's pages have an origin of their own. On `file:`, their policy's 'self' would be every file on the disk.
+import { net, protocol } from 'electron'
+import { isAbsolute, join, relative } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import { rendererFolder } from '../store/home'
+
+const SCHEME = 'slipway'
+
+export const pageUrl = (name: string): string => `${SCHEME}://app/${name}`
+
+export const pageFileUrl = (name: string): string => pathToFileURL(join(rendererFolder(), name)).href
+
+export function isPageFile(url: string): boolean {
+  try {
+    const path = relative(rendererFolder(), fileURLToPath(url))
+    return !path.startsWith('..') && !isAbsolute(path)
+  } catch {
+    // It names another host, or no path.
+    return false
+  }
+}
+
+/** Before the app is ready. Only a standard scheme has storage, and only a secure one has the clipboard. */
+export function declarePageScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }])
+}
+
+export function servePages(): void {
+  const notFound = (): Response => new Response(null, { status: 404 })
+  protocol.handle(SCHEME, ({ url }) => {
+    const file = pageFileUrl(new URL(url).pathname)
+    return isPageFile(file) ? net.fetch(file).catch(notFound) : notFound()
+  })
+}

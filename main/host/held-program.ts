@@ -1,6 +1,6 @@
 import { type IPty, spawn } from 'node-pty'
 import { randomUUID } from 'node:crypto'
-import { statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { EngineEvent } from '../../contract/events'
 import { LIMITS } from '../../contract/limits'
@@ -61,6 +61,7 @@ export class HeldProgram {
       cwd,
       budget,
     } = order
+    requireStartable(cwd)
     const runnerOrder: RunnerOrder = { ...program, budget, marker: markerOf(folder), nonce: randomUUID() }
     const orderFile = join(folder, ORDER_FILE)
     writeText(orderFile, JSON.stringify(runnerOrder))
@@ -203,6 +204,13 @@ export class HeldProgram {
     this.alert = message === null ? null : { message, screen }
     this.emit({ type: 'worker', folder: this.order.folder, alert: this.alert })
   }
+}
+
+/** node-pty reports either as a silent exit, which would pass for a terminal that was lost. */
+function requireStartable(cwd: string): void {
+  if (!existsSync(cwd)) throw new Error(`Nothing can run in ${cwd}, since that folder has gone. Try again.`)
+  if (![process.execPath, builtProgram('runner')].every((file) => existsSync(file)))
+    throw new Error('Slipway was moved or removed while it was running. Quit it, and start it again.')
 }
 
 function hasAnswer(file: string): boolean {

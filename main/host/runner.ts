@@ -21,7 +21,6 @@ const WAIT_FOR_HOST_MS = 30_000
 const [orderFile = ''] = process.argv.slice(2)
 const order = JSON.parse(readFileSync(orderFile, 'utf8')) as RunnerOrder
 const send = (message: RunnerMessage): boolean => process.stdout.write(encodeMessage(order.nonce, message))
-const endTree = (): Promise<void> => endProcessTree({ root: process.pid, marker: order.marker })
 
 // `cross-spawn` is what starts a `.cmd` wrapper on Windows with its arguments intact.
 const child = spawn(order.command, order.args ?? [], {
@@ -64,7 +63,8 @@ function relayEvents(events: Readable, format: StreamFormat, file: string): void
     for (const { text } of told) process.stdout.write(`${text}\n`)
     // Sent for every event, told or not, since it is also the sign that the agent is alive.
     send({ activity: told.findLast(({ activity }) => activity)?.activity })
-    if (format.refusesLogin(event)) void endTree()
+    // The host ends the program. On Windows, ending the tree from here would end the runner too, as if it were lost.
+    if (format.refusesLogin(event)) finish(FAILED)
 
     const step = format.spent?.(event)
     if (!step || step.key === spent.lastKey) return
@@ -107,5 +107,5 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGQUIT']) process.on(signal, () => 
 process.stdout.on('error', () => undefined)
 process.on('SIGHUP', () => {
   wasHungUp = true
-  void endTree().then(() => process.kill(process.pid, 'SIGKILL'))
+  void endProcessTree({ root: process.pid, marker: order.marker }).then(() => process.kill(process.pid, 'SIGKILL'))
 })

@@ -80,7 +80,11 @@ export class Screen {
 
   resize(columns: number, rows: number): void {
     this.terminal.resize(columns, rows)
-    this.pty?.resize(columns, rows)
+    try {
+      this.pty?.resize(columns, rows)
+    } catch {
+      // node-pty closes a terminal before it tells of the exit, on Windows by a second. The next one gets this size.
+    }
   }
 
   /** What is in view, as plain text. */

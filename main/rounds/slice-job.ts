@@ -18,7 +18,7 @@ const BLOCKER_CHARS = 2000
 const BRIEF_CHARS = 100
 const RECENT_ROUNDS = 3
 
-const SliceAnswer = AuthorAnswer.extend({
+export const SliceAnswer = AuthorAnswer.extend({
   slices: z
     .array(
       z.object({

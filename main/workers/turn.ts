@@ -53,6 +53,9 @@ export interface JobFiles {
   env: NodeJS.ProcessEnv
 }
 
+/** Claude Code refuses zod's default dialect. */
+export const jsonSchemaOf = (answer: z.ZodType): object => z.toJSONSchema(answer, { target: 'draft-7', io: 'input' })
+
 type Handout = Pick<Turn, 'folder' | 'cwd' | 'resultFile'> & Pick<TurnOrder, 'correction'> & Pick<Agent, 'howToAnswer'>
 
 /** Writes a job's packet, attachments, schema and prompt. */
@@ -62,8 +65,7 @@ export function writeJobFiles<Answer>(bench: Workbench, job: Job<Answer>, handou
     writeText(join(folder, name), text)
     return join(folder, name)
   }
-  // Claude Code refuses zod's default dialect.
-  const schema = z.toJSONSchema(job.answer, { target: 'draft-7', io: 'input' })
+  const schema = jsonSchemaOf(job.answer)
   const attachments = { ...job.attachments, ...(correction?.answer && { 'rejected-answer.txt': correction.answer }) }
   const packet = {
     ...job.packet,

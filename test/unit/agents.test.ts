@@ -115,6 +115,47 @@ test('OpenCode with no key reports an unknown error, and the person is told the 
   expect(read('opencode', JSON.stringify(event), { exitCode: 1 }).failure.message).toContain('opencode auth login')
 })
 
+const streamOf = (...events) => events.map((event) => JSON.stringify(event)).join('\n')
+const FAILING_WITH = {
+  claude: (result) => ({ type: 'result', is_error: true, result }),
+  codex: (message) => ({ type: 'turn.failed', error: { message } }),
+  gemini: (message) => ({ type: 'result', status: 'error', error: { message } }),
+  opencode: (message) => ({ type: 'error', error: { name: 'APIError', data: { message } } }),
+}
+
+test.each([
+  ['claude', 'API Error: Unable to connect to API (ENOTFOUND)', 'overload', 1],
+  ['codex', 'stream disconnected before completion: error sending request', 'overload', 1],
+  ['codex', 'stream disconnected before completion: The model `m` does not exist.', 'crash', 1],
+  ['gemini', '[API Error: exception TypeError: fetch failed sending request]', 'overload', 1],
+  ['opencode', 'Cannot connect to API: Connect Timeout Error', 'overload', 1],
+  ['gemini', '[API Error: Internal error encountered.]', 'overload', 500 % 256],
+  ['gemini', '[API Error: API key expired. Please renew the API key.]', 'login', 400 % 256],
+  ['gemini', '[API Error: Request contains an invalid argument.]', 'crash', 400 % 256],
+  ['codex', 'Your access token could not be refreshed because your refresh token was revoked.', 'login', 1],
+])('%s failing with "%s" is told as %s', (provider, said, kind, exitCode) => {
+  expect(read(provider, streamOf(FAILING_WITH[provider](said)), { exitCode }).failure.kind).toBe(kind)
+})
+
+test('Claude may retry a refused token once, and an answer that follows counts', () => {
+  const retry = (attempt) => ({ type: 'system', subtype: 'api_retry', attempt, error_status: 401 })
+  expect([1, 2].map((attempt) => STREAM_FORMATS.claude.refusesLogin(retry(attempt)))).toEqual([false, true])
+  const stream = streamOf(retry(1), { type: 'result', is_error: false, structured_output: { a: 1 } })
+  expect(read('claude', stream)).toMatchObject({ answer: '{"a":1}', failure: null })
+})
+
+test('OpenCode exits with 1 after a full context, and has failed only if it did not go on', () => {
+  const overflow = { type: 'error', error: { name: 'ContextOverflowError', data: { message: 'Too long.' } } }
+  const answer = [
+    { type: 'text', part: { text: '{"a":1}' } },
+    { type: 'step_finish', part: { reason: 'stop' } },
+  ]
+  const after = (exitCode, ...events) => read('opencode', streamOf(...events), { exitCode })
+  expect(after(1, overflow, ...answer)).toMatchObject({ answer: '{"a":1}', failure: null })
+  expect(after(1, ...answer, overflow).failure.message).toContain('Too long.')
+  expect(after(137, overflow, ...answer).failure.kind).toBe('crash')
+})
+
 test("what a model says cannot drive the pane's terminal", () => {
   const event = { type: 'assistant', message: { content: [{ type: 'text', text: 'a\x1b]52;c;eA==\x07b' }] } }
   expect(STREAM_FORMATS.claude.narrate(event, '/')).toEqual([{ text: '\x1b[90ma]52;c;eA==b\x1b[0m' }])
@@ -211,14 +252,20 @@ describe('resetTimeIn', () => {
     ['Asia/Tokyo', 'until 2026-12-26T08:00:00+02:00', '2026-12-26T06:00Z'],
     ['UTC', 'Your quota will reset after 2h15m30s.', '2026-12-25T13:15:30Z'],
     ['UTC', 'try again in 1 day, 3 hours', '2026-12-26T14:00Z'],
+    ['UTC', 'try again in 2 hours and 5 minutes', '2026-12-25T13:05Z'],
+    ['UTC', 'Quota exceeded. Please retry in 23.5s.', '2026-12-25T11:00:23.500Z'],
+    ['UTC', 'Please try again in 500ms.', '2026-12-25T11:00:00.500Z'],
   ])('in %s, "%s" is %s', (zone, text, instant) => {
     inZone(zone)
     expect(new Date(resetTimeIn(text, now))).toEqual(new Date(instant))
   })
 
-  test.each(['Please try again later.', 'resets 5pm (Nowhere/Town)'])('"%s" gives no time', (text) => {
-    expect(resetTimeIn(text, now)).toBeUndefined()
-  })
+  test.each(['Please try again later.', 'resets 5pm (Nowhere/Town)', 'stopped after 3 steps', 'resets in 1 month'])(
+    '"%s" gives no time',
+    (text) => {
+      expect(resetTimeIn(text, now)).toBeUndefined()
+    },
+  )
 })
 
 test("Codex's schema requires every field at every depth, and lets an optional one be null", () => {

@@ -27,7 +27,7 @@ const SUMMARY_CHARS = 500
 const MOST_NOTICES = 5
 const HOW_TO_DEPART = 'If that is right, give the reason under "departures".'
 
-const HydrateAnswer = AuthorAnswer.extend({
+export const HydrateAnswer = AuthorAnswer.extend({
   departures: z
     .array(z.object({ topic: z.string().describe('As domain/topic'), reason: z.string() }))
     .optional()

@@ -14,7 +14,7 @@ import { notify } from '../../workers/workbench'
 import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
 import { type ChangeRun, issueFor, requireApproval } from '../change-run'
 
-const IntakeAnswer = AuthorAnswer.extend({ type: z.enum(CHANGE_TYPES).nullish(), micro: MicroClaim.nullish() })
+export const IntakeAnswer = AuthorAnswer.extend({ type: z.enum(CHANGE_TYPES).nullish(), micro: MicroClaim.nullish() })
 const TOP_RATING = 100
 
 export async function intake(run: ChangeRun): Promise<void> {

@@ -30,7 +30,7 @@ const MOST_TRIAGES = 3
 const REPLY_CHARS = 1500
 const REPLY_OPENINGS = { fix: 'Fixed', defer: 'Deferred', skip: 'Skipped' }
 
-const TriageAnswer = z.object({
+export const TriageAnswer = z.object({
   comments: z.array(
     z.object({
       key: z.string(),

@@ -20,7 +20,7 @@ export interface Waste extends Pick<Review, 'parsimony' | 'deletions' | 'discard
   claims: RaisedFinding[]
 }
 
-const WasteAnswer = ReviewAnswer.pick({ findings: true, deletionCandidates: true })
+export const WasteAnswer = ReviewAnswer.pick({ findings: true, deletionCandidates: true })
 
 /** Null where the brief asks neither question. */
 export async function lookForWaste(

@@ -27,7 +27,7 @@ import { changesContract, editedByOthers, filesBetween, type ProductRange, range
 
 const SUMMARY_CHARS = 240
 
-const GateAnswer = ReviewAnswer.omit({ deletionCandidates: true }).extend({
+export const GateAnswer = ReviewAnswer.omit({ deletionCandidates: true }).extend({
   findings: z.array(ClaimedFinding.extend(RuleClaim.shape)).max(MOST_FINDINGS),
   isRisky: z.boolean().optional().describe('It touches concurrency, timing, subtle shared state or security'),
   changesContract: z.boolean().optional().describe('It changes something that code outside this repository relies on'),

@@ -14,6 +14,8 @@ export interface Reading {
   id: string | undefined
   /** Whether the CLI itself reports success. The exit code must agree. */
   succeeded: boolean
+  /** For a success that the CLI is known to end with another code than 0. */
+  successCode?: number
   answer: string | null
   /** In the CLI's own words. With none, a run that did not succeed is a crash. */
   failure?: { kind: AgentFailure['kind']; said?: string; resetsAt?: number }
@@ -45,6 +47,13 @@ export interface Adapter extends Pick<Agent, 'startsAfreshInPane'> {
 }
 
 const SAID_CHARS = 600
+/** How the CLIs say that the network failed them, as it does when a laptop sleeps. A wait may cure it. */
+const NO_CONNECTION = [
+  /(unable to|cannot) connect to API|connection (error|failed)|fetch failed|request timed out/i,
+  /error while reading the server response/i,
+  // Codex opens with the same words when the server refuses a model, or a prompt's length, in mid-stream.
+  /stream disconnected(?!.*\b(model|context window)\b)/i,
+]
 
 export const homeOf = (env: NodeJS.ProcessEnv): string => env.HOME ?? env.USERPROFILE ?? homedir()
 
@@ -130,7 +139,7 @@ function resultOf(adapter: Adapter, reading: Reading, ending: Ending, turn: Turn
     const message = `${adapter.label}'s answer is over the limit of ${inMegabytes(LIMITS.answerBytes)}. Try again, or split the change.`
     return { answer: null, failure: { kind: 'crash', message }, conversation }
   }
-  const hasSucceeded = reading.succeeded && !reading.failure && ending.exitCode === 0
+  const hasSucceeded = reading.succeeded && !reading.failure && [0, reading.successCode].includes(ending.exitCode)
   const failure = hasSucceeded ? null : failureOf(adapter, reading, ending, turn)
   return {
     answer: failure ? null : reading.answer,
@@ -150,6 +159,8 @@ function failureOf(
   if (kind === 'login') return { kind, message: `${label} is not logged in, or its key was refused. ${howToLogIn}` }
   if (kind === 'limit') return { kind, resetsAt, message: `${label} has reached its usage limit: ${said}` }
   if (kind === 'overload') return { kind, message: `${label}'s model is too busy to answer: ${said}` }
+  if (kind === 'crash' && NO_CONNECTION.some((words) => words.test(said)))
+    return { kind: 'overload', message: `${label} could not reach its model: ${said}` }
   const { message } = said ? { message: `${label} failed: ${said}` } : crashOf(label, ending)
   return { kind: kind === 'crash' && turn.resume && !reachedModel && ending.cause === 'exit' ? 'lost' : kind, message }
 }

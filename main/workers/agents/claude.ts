@@ -89,8 +89,9 @@ export const claude: Adapter = {
 }
 
 function failureIn(events: ClaudeEvent[], result: ClaudeEvent | undefined): Reading['failure'] {
+  if (result && !result.is_error) return undefined
   if (events.some((event) => claudeStream.refusesLogin(event))) return { kind: 'login' }
-  if (!result?.is_error) return undefined
+  if (!result) return undefined
   const said = result.result ?? result.errors?.join(' ') ?? result.subtype
   if (result.subtype === 'error_max_budget_usd') return { kind: 'budget', said }
   if (result.api_error === 'usage_limit_reached') {

@@ -8,6 +8,8 @@ import type { Turn } from './agent'
 import { resetTimeIn } from './reset-time'
 
 const NO_KEY_EXIT_CODE = 41
+// It exits with the HTTP status, modulo 256.
+const BUSY_EXIT_CODES = [429, 500, 502, 503, 504].map((status) => status % 256)
 const WRITER = ['--approval-mode', 'yolo']
 
 // Its plan mode is not read-only: a headless model can approve its own plan, and then run anything.
@@ -88,5 +90,6 @@ function failureIn(result: GeminiEvent | undefined, exitCode: number): Reading['
   const said = result?.error?.message
   if (said === undefined) return undefined
   if (/exhausted your .*(quota|capacity)/i.test(said)) return { kind: 'limit', said, resetsAt: resetTimeIn(said) }
-  return { kind: /overloaded|rate limit|try again later|unavailable/i.test(said) ? 'overload' : 'crash', said }
+  const isBusy = BUSY_EXIT_CODES.includes(exitCode) || /overloaded|rate limit|try again later|unavailable/i.test(said)
+  return { kind: isBusy ? 'overload' : 'crash', said }
 }

@@ -59,13 +59,18 @@ export const opencode: Adapter = {
   }),
 
   read(stream) {
-    const events = eventsIn(openCodeStream, stream)
+    const all = eventsIn(openCodeStream, stream)
+    const lastStep = all.findLastIndex(({ type }) => type === 'step_finish')
+    // It reports a full context as an error and exits with 1, even when it has compacted it and gone on to the end.
+    // https://github.com/anomalyco/opencode/issues/39573
+    const events = all.filter(({ error }, index) => error?.name !== 'ContextOverflowError' || index > lastStep)
     const steps = events.flatMap((event) => openCodeSpent(event) ?? [])
     const sum = (key: 'tokens' | 'costUsd'): number => steps.reduce((total, step) => total + step[key], 0)
     return {
       id: events.find(({ sessionID }) => sessionID)?.sessionID,
       // A run that a refused permission cuts short exits 0, with another reason.
-      succeeded: events.findLast(({ type }) => type === 'step_finish')?.part?.reason === 'stop',
+      succeeded: all[lastStep]?.part?.reason === 'stop',
+      successCode: events.length < all.length ? 1 : undefined,
       answer: jsonIn(events.findLast(({ type }) => type === 'text')?.part?.text),
       failure: failureIn(events),
       thisRun: { tokens: sum('tokens'), costUsd: sum('costUsd') },

@@ -1,6 +1,6 @@
 const DAY_MS = 24 * 60 * 60_000
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ')
-const UNIT_MS: Record<string, number> = { d: DAY_MS, h: 60 * 60_000, m: 60_000, s: 1000 }
+const UNIT_MS: Record<string, number> = { d: DAY_MS, h: 60 * 60_000, m: 60_000, s: 1000, ms: 1 }
 
 const inOrder = (...parts: RegExp[]): string => parts.map(({ source }) => `(?:${source})`).join('')
 const optional = (...parts: RegExp[]): RegExp => new RegExp(`(?:${inOrder(...parts)})?`)
@@ -12,10 +12,12 @@ const ISO_OFFSET = /Z|[+-]\d\d:?\d\d/
 const INSTANT = new RegExp(inOrder(ISO_DATE, /[T ]/, ISO_TIME, ISO_OFFSET))
 
 const DELAY_OPENING = /\b(?:in|after) /
-const AMOUNTS_WITH_UNITS = /(?<amounts>(?:\d+ ?[dhms][a-z]*,? ?)+)/
+const AMOUNT = /(\d+(?:\.\d+)?) ?/
+const UNIT = /(ms|d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z])/
+const AMOUNTS_WITH_UNITS = new RegExp(`(?<amounts>(?:${inOrder(AMOUNT, UNIT, /,? ?(?:and )?/)})+)`)
 /** Such as "in 1 day, 3 hours" and "after 2h15m30s". */
 const DELAY = new RegExp(inOrder(DELAY_OPENING, AMOUNTS_WITH_UNITS), 'i')
-const AMOUNT_AND_UNIT = /(\d+) ?([a-z])/gi
+const AMOUNT_AND_UNIT = new RegExp(inOrder(AMOUNT, /(ms|[dhms])/), 'gi')
 
 const CLOCK_OPENING = /(?:resets?(?: at)?|again at|until) /
 const MONTH = /(?<month>[a-z]{3})[a-z]* /
@@ -42,7 +44,10 @@ export function resetTimeIn(text: string, now = Date.now()): number | undefined 
   if (clock) return nextClockTime(clock, now)
   const parts = [...(DELAY.exec(text)?.groups?.amounts ?? '').matchAll(AMOUNT_AND_UNIT)]
   return parts.length > 0
-    ? parts.reduce((at, [, amount, unit = '']) => at + Number(amount) * (UNIT_MS[unit.toLowerCase()] ?? 0), now)
+    ? parts.reduce(
+        (at, [, amount, unit = '']) => at + Math.ceil(Number(amount) * (UNIT_MS[unit.toLowerCase()] ?? 0)),
+        now,
+      )
     : undefined
 }
 

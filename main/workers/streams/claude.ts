@@ -30,6 +30,7 @@ const EVENT = {
   message: { id: 'string', content: [BLOCK], usage: TOKEN_COUNTS },
   tool_use_result: { stdout: 'string' },
   error_status: 'number',
+  attempt: 'number',
   rate_limit_info: { resetsAt: 'number' },
   is_error: 'boolean',
   result: 'string',
@@ -58,8 +59,9 @@ export const claudeTokens = (usage: TokenCounts = {}): number =>
 
 export const claudeStream: StreamFormat<ClaudeEvent> = {
   shape: EVENT,
-  refusesLogin: (event) =>
-    event.error_status === 401 || event.api_error_status === 401 || event.api_error === 'no_credential',
+  // One retry is allowed, since a token that has just expired can be renewed for it.
+  refusesLogin: ({ error_status, attempt, api_error_status, api_error }) =>
+    (error_status === 401 && attempt !== 1) || api_error_status === 401 || api_error === 'no_credential',
   spent: ({ type, message }) =>
     type === 'assistant' ? { key: message?.id, tokens: claudeTokens(message?.usage), costUsd: 0 } : null,
   narrate(event, cwd) {

@@ -18,6 +18,7 @@ const EVENT = {
 } as const
 export type CodexEvent = Shaped<typeof EVENT>
 
+const REFUSED_LOGIN = /unexpected status 401|Missing environment variable|access token could not be refreshed/
 const SHELL_WRAPPER = /^\S*sh -l?c (['"]?)([^]*)\1$/
 
 export const codexTokens = (usage: CodexEvent['usage'] = {}): number =>
@@ -25,8 +26,7 @@ export const codexTokens = (usage: CodexEvent['usage'] = {}): number =>
 
 export const codexStream: StreamFormat<CodexEvent> = {
   shape: EVENT,
-  refusesLogin: ({ message, error }) =>
-    /unexpected status 401|Missing environment variable/.test(message ?? error?.message ?? ''),
+  refusesLogin: ({ message, error }) => REFUSED_LOGIN.test(message ?? error?.message ?? ''),
   narrate({ type, item, message }, cwd) {
     if (type === 'error') return narrateRetry(message ?? '')
     if (type === 'item.started' && item?.command)

@@ -29,7 +29,7 @@ const TOOLS: ToolTable = {
 export const geminiStream: StreamFormat<GeminiEvent> = {
   shape: EVENT,
   refusesLogin: ({ type, error }) =>
-    type === 'result' && /API key not valid|UNAUTHENTICATED/.test(error?.message ?? ''),
+    type === 'result' && /API key (not valid|expired)|UNAUTHENTICATED/.test(error?.message ?? ''),
   // Its words come in fragments, with the answer among them, so only its actions are told.
   narrate({ type, tool_name = 'Tool', tool_id, parameters = {}, output, error }, cwd) {
     if (type === 'tool_use') return [narrateTool(TOOLS, tool_name, parameters, cwd)]

@@ -42,6 +42,7 @@ const ENGINE = [
 ]
 
 const WINDOW = [
+  'public',
   'kit',
   'engine',
   'places',

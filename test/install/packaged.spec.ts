@@ -45,13 +45,6 @@ test('the app holds one native module, for its own system, and no source @slow',
   for (const bundles of ['out/main', 'out/renderer']) expect(list(bundles)).toContain('LICENSES.md')
 })
 
-test('the app runs as Node, and opens no debugger when it is asked to @slow', async () => {
-  const script = 'process.stdout.write(String(require("node:inspector").url()))'
-  const env = { ELECTRON_RUN_AS_NODE: '1' }
-  const { stdout } = await run(join(installed, 'slipway-desktop'), ['--inspect=127.0.0.1:0', '-e', script], { env })
-  expect(stdout).toBe('undefined')
-})
-
 /** A machine with no Node, and a link to the app's command on its PATH. */
 async function newMachine(open) {
   const project = await open({ remote: 'none' })
@@ -62,6 +55,18 @@ async function newMachine(open) {
   const options = { cwd: project.home, env: { ...project.env, DISPLAY, XAUTHORITY } }
   return { root: project.root, options, slipway: (...args) => run('slipway', args, options) }
 }
+
+test('the app opens no debugger on its main process when it is asked to @slow', async ({ open, cleanUps }) => {
+  const { options } = await newMachine(open)
+  const flags = ['--inspect=127.0.0.1:0', '--remote-debugging-port=0', '--no-sandbox']
+  const app = spawn(join(installed, 'slipway-desktop'), flags, { ...options, stdio: ['ignore', 'ignore', 'pipe'] })
+  const exited = once(app, 'exit')
+  cleanUps.push(() => (app.kill(), exited))
+  let said = ''
+  app.stderr.on('data', (text) => (said += text))
+  await expect((await pageOf(app)).getByText('Watch the demo')).toBeVisible()
+  expect(said).not.toContain('Debugger listening')
+})
 
 test('the app runs the demo, and its command opens a repository in it @slow', async ({ open, cleanUps }) => {
   const { root, options, slipway } = await newMachine(open)

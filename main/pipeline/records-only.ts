@@ -1,13 +1,12 @@
 // Hydrate runs after the code's review, and planning before the plan's. So they may change the records and nothing else.
-import { lstatSync } from 'node:fs'
-import { dirname, join, posix } from 'node:path'
+import { join, posix } from 'node:path'
 import { shortCommit } from '../../contract/pull-rules'
 import { listSome } from '../../contract/words'
 import { MODES, type TreeChange, treeChanges } from '../git/trees'
 import type { Snapshot } from '../git/worktree'
 import { LOG_FILE, topicFiles } from '../memory/topics'
-import { endedAt } from '../workers/host/ending-file'
 import { type Job, type JobResult, runJob } from '../workers/job'
+import { isLaterEdit } from '../workers/later-edits'
 import { EditedWhileWaiting } from '../workers/supervisor'
 import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
@@ -79,18 +78,13 @@ export async function takeBackLeftTrespasses(run: ChangeRun): Promise<void> {
   if (!recordsOnly) return
   const turn = endedJob ?? jobs.at(-1)
   if (turn?.name === recordsOnly.job) {
-    const ended = endedAt(turn.folder) ?? Infinity
     const after = await worktree.snapshot(`after ${turn.name}`)
     const changed = await trespasses(run, { tree: recordsOnly.from }, after)
-    const paths = changed.filter((path) => changedAt(join(worktree.path, path)) <= ended)
+    const paths = changed.filter((path) => !isLaterEdit(worktree, turn.folder, path))
     await takeBack(run, turn.name, new Set(paths), recordsOnly.from, after)
   }
   record.set({ recordsOnly: null })
 }
-
-/** A file that is gone has left its time on the folder that held it. */
-const changedAt = (path: string): number =>
-  lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? changedAt(dirname(path))
 
 async function takeBack(
   run: ChangeRun,

@@ -1,6 +1,7 @@
 import { shortCommit } from '../../contract/pull-rules'
 import { closeJob } from './guarded'
 import { wasStarted } from './host/ending-file'
+import { withLaterEdits } from './later-edits'
 import { attend } from './launch'
 import { notify, type Workbench } from './workbench'
 
@@ -21,8 +22,13 @@ export async function rejoinOpenJob(run: Workbench): Promise<void> {
   }
   await crew.inPlace(work, Infinity, signal, () => attend(run, open.folder))
   // A turn that never reached the host is not one that was cut off, which would cost a restart or a round.
-  const left = await closeJob(run, wasStarted(open.folder) ? open : { ...open, key: '' })
-  if (open.restores && open.restores !== left.commit) {
+  const key = wasStarted(open.folder) ? open.key : ''
+  // Files are swapped in just before a reproducer starts, and would pass for later edits.
+  const canTell = wasStarted(open.folder) || open.name !== 'reproducer'
+  const restores =
+    open.restores && canTell ? await withLaterEdits(run.worktree, open.folder, open.restores) : open.restores
+  const left = await closeJob(run, { ...open, key, restores })
+  if (restores && restores !== left.tree && restores !== left.commit) {
     const kept = `Snapshot ${shortCommit(left.commit)} has any edits made since.`
     const what = open.name === 'acceptance' ? 'An acceptance command' : 'A reproducer'
     notify(run, `${what} was cut off, so the files are back as they were before it. ${kept}`)

@@ -1,3 +1,4 @@
+import PQueue from 'p-queue'
 import type { Handlers } from '../../contract/calls'
 import type { deliveryCalls } from '../../contract/delivery'
 import type { RuledReview } from '../../contract/kept-review'
@@ -15,12 +16,8 @@ export function deliveryHandlers(repository: Repository, engine: Transport): Han
   const reworking = (): Promise<typeof Rework> => import('./rework')
 
   // A second press looks only once the first has acted.
-  let last: Promise<unknown> = Promise.resolve()
-  function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-    const result = last.then(task, task)
-    last = result
-    return result
-  }
+  const queue = new PQueue({ concurrency: 1 })
+  const inTurn = <Result>(task: () => Promise<Result>): Promise<Result> => queue.add(task, { throwOnTimeout: true })
 
   return {
     'delivery.list': ({ review }) => deliveriesOf(places, reviewIdOf(places, review)),

@@ -1,4 +1,5 @@
 // The code behind these is loaded at the first call, so that a repository with no goal pays nothing.
+import PQueue from 'p-queue'
 import type { Handlers } from '../../contract/calls'
 import type { roundsReadingCalls, roundsSteeringCalls } from '../../contract/rounds'
 import type { Repository } from '../git/repository'
@@ -9,12 +10,11 @@ type Names = keyof typeof roundsReadingCalls | keyof typeof roundsSteeringCalls
 
 export function roundsHandlers(repository: Repository, board: Board): Handlers<Names> {
   // One at a time, or a second request would take the first one's applying for a run, and stay pending.
-  let last: Promise<unknown> = Promise.resolve()
-  function steer(change: string, wishOf: WishOf): Promise<null> {
-    const done = last.then(async () => (await import('./steer-goal')).steer(repository, board, change, wishOf))
-    last = done.catch(() => undefined)
-    return done
-  }
+  const queue = new PQueue({ concurrency: 1 })
+  const steer = (change: string, wishOf: WishOf): Promise<null> =>
+    queue.add<null>(async () => (await import('./steer-goal')).steer(repository, board, change, wishOf), {
+      throwOnTimeout: true,
+    })
 
   return {
     'rounds.get': async ({ change }) =>

@@ -1,6 +1,6 @@
 import { messageOf } from '../../contract/errors'
 import { privateCommit } from '../git/trees'
-import { snapshotRefs } from '../git/worktree'
+import { deleteSnapshots } from '../git/worktree'
 import { readSettings } from '../settings/settings'
 import { requireTrust } from '../settings/trust'
 import { JobLog } from '../store/job-record'
@@ -25,8 +25,7 @@ export async function judgeDrafts(opener: Opener, work: string, request: string,
       judge(bench, request, drafts),
     )
   } finally {
-    const input = await git.text(['for-each-ref', '--format=delete %(refname)', snapshotRefs(work)])
-    if (input) await git.run(['update-ref', '--stdin'], { input: `${input}\n` })
+    await deleteSnapshots(git, work)
   }
 }
 

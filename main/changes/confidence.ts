@@ -20,6 +20,7 @@ export interface Confidence {
 }
 
 const TOP_SCORE = 5
+const TOP_RATING = 100
 const SCORES = /S:(\d+)\s+R:(\d+)\s+A:(\d+)\s+D:(\d+)/i
 
 /** fab-kit's score, computed from the ratings in the intake's Assumptions table. The Grade cell is not believed. */
@@ -54,6 +55,12 @@ export function scoreIntake(intake: string): Confidence {
     unscored: rows.filter((row) => !parseRow(row)),
   }
 }
+
+/** A rating past the top would buy confidence that the others do not give. */
+export const inflatedRatings = (assumptions: Assumption[]): string[] =>
+  assumptions
+    .filter(({ ratings }) => Object.values(ratings).some((rating) => rating > TOP_RATING))
+    .map(({ decision }) => `A rating of "${decision}" is over ${TOP_RATING}.`)
 
 export function parseRow(row: string): Assumption | null {
   const cells = row.split('|')

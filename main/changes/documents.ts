@@ -4,12 +4,11 @@ import type { ChangeDocument, DocumentName, Documents } from '../../contract/pag
 import { oneLine } from '../../contract/words'
 import { digestOf, readText } from '../store/files'
 import { sectionLines } from '../store/sections'
-import { scoreIntake } from './confidence'
+import { inflatedRatings, scoreIntake } from './confidence'
 import { intakePath } from './intake'
 import { parsePlan, PLAN_FILE, PLAN_ISSUE_FILE, planProblems } from './plan'
 
 const QUOTED_CHARS = 80
-const TOP_RATING = 100
 const NEARLY_AN_ITEM = /^(?!- \[[ xX]\])(?:[-*+]|\d+\.)?\s*\[[ xX]?\](?!\()/
 
 /** Of a tracked change, "the plan" is the text that its issue has, and not the one that is derived from that. */
@@ -63,8 +62,6 @@ function intakeOddities(markdown: string): string[] {
   const { assumptions, unscored } = scoreIntake(markdown)
   return [
     ...unscored.map((row) => `"${oneLine(row, QUOTED_CHARS)}" has no "S:n R:n A:n D:n" in its fifth cell.`),
-    ...assumptions
-      .filter(({ ratings }) => Object.values(ratings).some((rating) => rating > TOP_RATING))
-      .map(({ decision }) => `A rating of "${decision}" is over ${TOP_RATING}.`),
+    ...inflatedRatings(assumptions),
   ]
 }

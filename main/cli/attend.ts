@@ -9,8 +9,14 @@ import { adoptLoginPath } from '../workers/login-path'
 import { ownedElsewhere } from '../workers/running'
 import { describeTrust, type GlobalOptions, note } from './output'
 
-export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 const STILL_WORKING_MS = 30_000
+
+/** Returns the way to stop listening. */
+export function onStopSignal(handler: () => void): () => void {
+  for (const signal of STOP_SIGNALS) process.on(signal, handler)
+  return () => STOP_SIGNALS.forEach((signal) => process.off(signal, handler))
+}
 
 let pathAdopted: Promise<void> | undefined
 
@@ -40,7 +46,7 @@ export async function leave(session: Session): Promise<void> {
     note(
       `Staying until ${count(others, 'run')} that began here, for another Slipway call or after a wait, can end. Ctrl-C stops them.`,
     )
-  for (const signal of STOP_SIGNALS) process.on(signal, () => void session.stopEverythingHere())
+  onStopSignal(() => void session.stopEverythingHere())
   await session.close()
 }
 
@@ -95,7 +101,7 @@ export async function attend<T>(
     isStopping = true
     for (const work of followed.keys()) void session.send('work.stop', { work })
   }
-  for (const signal of STOP_SIGNALS) process.on(signal, stop)
+  const releaseSignals = onStopSignal(stop)
 
   try {
     return await task((work, prefix = '') => {
@@ -106,7 +112,7 @@ export async function attend<T>(
   } finally {
     clearInterval(heartbeat)
     stopListening()
-    for (const signal of STOP_SIGNALS) process.off(signal, stop)
+    releaseSignals()
   }
 }
 

@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs'
 import { type Card, ChangeSummary } from '../../contract/change'
 import { EXIT_CODES, messageOf, UsageError } from '../../contract/errors'
 import { LIMITS } from '../../contract/limits'
@@ -9,6 +8,7 @@ import { count, oneLine } from '../../contract/words'
 import { attend, settleTrust, withSession } from './attend'
 import { endingOf, type RunOptions, startOptionsIn } from './changes'
 import { describeList } from './describe'
+import { readInput } from './input'
 import { note, print } from './output'
 
 const WORST_FIRST = [EXIT_CODES.failed, EXIT_CODES.needs]
@@ -73,17 +73,12 @@ async function sentencesIn(file: string): Promise<string[]> {
 }
 
 async function bytesOf(file: string): Promise<Buffer> {
-  const chunks: Buffer[] = []
-  let bytes = 0
   try {
-    for await (const chunk of (file === '-' ? process.stdin : createReadStream(file)) as AsyncIterable<Buffer>) {
-      bytes += chunk.length
-      if (bytes > LIMITS.requestBytes) throw new Error(`It is over ${LIMITS.requestBytes / 2 ** 20} MB`)
-      chunks.push(chunk)
-    }
+    const bytes = await readInput(file, LIMITS.requestBytes)
+    if (bytes.length > LIMITS.requestBytes) throw new Error(`It is over ${LIMITS.requestBytes / 2 ** 20} MB`)
+    return bytes
   } catch (cause) {
     const advice = 'Give a text file with a change on each line, or - for standard input.'
     throw new UsageError(`The list cannot be read. ${messageOf(cause)}.\n${advice}`, { cause })
   }
-  return Buffer.concat(chunks)
 }

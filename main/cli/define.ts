@@ -47,7 +47,17 @@ export const jobOption = (): Option =>
 export const untilOption = (description = 'stop after this stage'): Option =>
   new Option('--until <stage>', description).choices(STAGES)
 
+/** Makes options of which a command takes one at most. */
+export const oneOf =
+  (names: string[]) =>
+  (flags: string, description: string): Option => {
+    const option = new Option(flags, description)
+    return option.conflicts(names.filter((name) => name !== option.attributeName()))
+  }
+
 /** The parser of an option that may be given more than once. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 
 export const WHICH_CHANGE = 'its id, or any part of its name'
+
+export const WHICH_REVIEW = 'its id, or the start of it'

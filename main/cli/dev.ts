@@ -7,7 +7,7 @@ import { UNREVIEWED_WRITES } from '../../contract/review-words'
 import { call } from '../../contract/transport'
 import { listSome, printable } from '../../contract/words'
 import type { Session } from '../api/session'
-import { settleTrust, STOP_SIGNALS, withSession } from './attend'
+import { onStopSignal, settleTrust, withSession } from './attend'
 import { type GlobalOptions, note, print } from './output'
 
 const LOOK_MS = 200
@@ -37,7 +37,7 @@ async function serve(session: Session, typed: string, options: GlobalOptions): P
     stopper.abort()
     void session.send('dev.stop', { change })
   }
-  for (const signal of STOP_SIGNALS) process.on(signal, end)
+  const releaseSignals = onStopSignal(end)
   let server = await starting
   const { url } = server
   if (stopper.signal.aborted && url === null) {
@@ -58,7 +58,7 @@ async function serve(session: Session, typed: string, options: GlobalOptions): P
   if (server.wrote.length > 0) note(`! As it started, ${listSome(server.wrote)} changed. ${UNREVIEWED_WRITES}`)
   if (wasReady || options.json) print(options.json, server, () => `${url} is ready. Ctrl-C stops it.`)
   await waitWhile('ready')
-  for (const signal of STOP_SIGNALS) process.off(signal, end)
+  releaseSignals()
 
   const { ending } = server
   if (!ending || (wasReady && ending.exitCode === 0)) return EXIT_CODES.done

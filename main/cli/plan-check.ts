@@ -1,11 +1,12 @@
 // Needs no engine, repository or network, and loads none of their code.
 import { isUtf8 } from 'node:buffer'
-import { createReadStream, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { EXIT_CODES, messageOf, UsageError } from '../../contract/errors'
 import { LIMITS } from '../../contract/limits'
 import { count } from '../../contract/words'
 import { checkBody, describeFault, OVERSIZE } from '../plans/body/check'
 import { parseBody } from '../plans/body/parse'
+import { readInput } from './input'
 import { type GlobalOptions, note, print } from './output'
 
 /** Four bytes for each character, and a BOM. */
@@ -17,17 +18,11 @@ async function readBytes(file: string, name: string): Promise<Buffer> {
     const cause = stats ? 'is a folder' : 'does not exist'
     throw new UsageError(`${name} ${cause}. Give the path of a plan in Markdown, or - for standard input.`)
   }
-  const chunks: Buffer[] = []
-  let size = 0
   try {
-    for await (const chunk of (stats ? createReadStream(file) : process.stdin) as AsyncIterable<Buffer>) {
-      chunks.push(chunk)
-      if ((size += chunk.length) > MOST_BYTES) break
-    }
+    return await readInput(file, MOST_BYTES)
   } catch (cause) {
     throw new Error(`${name} cannot be read: ${messageOf(cause)}`, { cause })
   }
-  return Buffer.concat(chunks)
 }
 
 function textOf(bytes: Buffer, name: string): string {

@@ -5,7 +5,7 @@ import { call } from '../../contract/transport'
 import { describeWatch, isPaused, watchEnding } from '../../contract/watch-rules'
 import { count } from '../../contract/words'
 import type { Session } from '../api/session'
-import { settleTrust, STOP_SIGNALS, withSession } from './attend'
+import { onStopSignal, settleTrust, withSession } from './attend'
 import { describeChange } from './describe'
 import { type GlobalOptions, note, print } from './output'
 
@@ -69,7 +69,7 @@ async function follow(session: Session, first: Card[]): Promise<[Card, Ending][]
     state.isStopped = true
     void session.stopEverythingHere().then(() => state.wake())
   }
-  for (const signal of STOP_SIGNALS) process.on(signal, stop)
+  const releaseSignals = onStopSignal(stop)
 
   try {
     for (const { name } of first.filter(isPaused))
@@ -97,6 +97,6 @@ async function follow(session: Session, first: Card[]): Promise<[Card, Ending][]
     }
   } finally {
     stopListening()
-    for (const signal of STOP_SIGNALS) process.off(signal, stop)
+    releaseSignals()
   }
 }

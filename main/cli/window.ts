@@ -8,7 +8,7 @@ import { Repository } from '../git/repository'
 import { readText } from '../store/files'
 import { cleanEndFile } from '../store/home'
 import { startServer } from '../web/server'
-import { findPrograms, STOP_SIGNALS, trustOnly } from './attend'
+import { findPrograms, onStopSignal, trustOnly } from './attend'
 import { type GlobalOptions, note, print } from './output'
 
 interface Opening {
@@ -73,7 +73,7 @@ async function runDesktopApp({ path, isGuess, demo }: Opening): Promise<string |
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
   })
   let wasStopped = false
-  for (const signal of STOP_SIGNALS) process.on(signal, () => (wasStopped = app.kill('SIGTERM')))
+  onStopSignal(() => (wasStopped = app.kill('SIGTERM')))
   const [exitCode] = (await once(app, 'exit').catch(() => [null])) as [number | null]
   if (exitCode === 0 || wasStopped || readText(cleanEndFile(process.env)) === String(app.pid)) return null
   if (performance.now() - started < START_UP_MS) return 'Electron could not start'
@@ -96,7 +96,7 @@ function findElectron(): string | null {
 }
 
 async function serveToBrowser(opening: Opening, { json }: GlobalOptions, port = 0): Promise<number> {
-  const stopped = Promise.race(STOP_SIGNALS.map((signal) => new Promise((done) => process.on(signal, done))))
+  const stopped = new Promise<void>((resolve) => onStopSignal(resolve))
   const session = new WindowSession(process.env)
   const server = await startServer(session, { port, servesPages: true })
   await session.begin(opening)

@@ -216,6 +216,11 @@ export class Worktree {
 
 export const snapshotRefs = (work: string): string => `refs/slipway/${work}`
 
+export async function deleteSnapshots(git: Git, work: string): Promise<void> {
+  const input = await git.text(['for-each-ref', '--format=delete %(refname)', snapshotRefs(work)])
+  if (input) await git.run(['update-ref', '--stdin'], { input: `${input}\n` })
+}
+
 const ofLatest = (git: Git, work: string, field: string): Promise<string | null> =>
   git.lookUp(['for-each-ref', '--count=1', '--sort=-refname', `--format=%(${field})`, `${snapshotRefs(work)}/[0-9]*`])
 

@@ -90,7 +90,7 @@ function beforeCode({ tracked }: PipelineState): Work | null {
 }
 
 /** The status file is not evidence of a review, since anything can write to it. Only Slipway's own record is. */
-export function passHolds(reviews: ChangeRecord['reviews'], code: string): boolean {
+function passHolds(reviews: ChangeRecord['reviews'], code: string): boolean {
   const last = reviews.at(-1)
   return last?.verdict === 'pass' && last.code === code
 }

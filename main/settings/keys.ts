@@ -64,6 +64,8 @@ export function keysIn({ providers }: Settings): string[] {
   return [...KINDS.keys(), ...ofProviders.filter(kindOf)]
 }
 
+const PARSERS = { text: String, number: numberIn, switch: switchIn }
+
 /** The value that the file will hold. Throws a sentence to show at the field. */
 export function checkedValue({ key, value: typed }: Edit): SettingValue {
   const kind = kindOf(key)
@@ -72,7 +74,7 @@ export function checkedValue({ key, value: typed }: Edit): SettingValue {
   const [text] = texts
   if (text === undefined) return null
   if (kind !== 'list' && texts.length > 1) throw new Error('It takes one value. Put quotes around one with spaces.')
-  const value = kind === 'list' ? texts : kind === 'text' ? text : kind === 'number' ? numberIn(text) : switchIn(text)
+  const value = kind === 'list' ? texts : PARSERS[kind](text)
   return parseSetting(pathOf(key), value) as SettingValue
 }
 

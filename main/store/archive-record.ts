@@ -1,9 +1,8 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { listFolder } from './files'
 import type { Places } from './places'
-import { RecordFile } from './record-file'
+import { RecordFile, recordNames } from './record-file'
 
 /** How a worktree stood when its change was archived. While this record exists, the change is archived. */
 export const ArchiveRecord = z.object({
@@ -43,5 +42,5 @@ export function createArchiveRecord(places: Places, name: string, data: ArchiveR
 export const removeArchiveRecord = (places: Places, name: string): void => rmSync(pathOf(places, name))
 
 export function shelvedChanges(places: Places): string[] {
-  return listFolder(places.archive).flatMap(({ name }) => (name.endsWith('.json') ? [name.slice(0, -5)] : []))
+  return recordNames(places.archive)
 }

@@ -8,13 +8,12 @@ import { CHANGE_TYPES, LANES, REPAIR_ACTIONS, type Stage, STAGES } from '../../c
 import { Wait } from '../../contract/ties'
 import { Adoption } from './adoption'
 import { SentComment, SortedComment } from './comments'
-import { listFolder } from './files'
 import { Goal, Veto } from './goal'
 import { Inherited } from './inherited'
 import { Conversation, JobLog } from './job-record'
 import type { Places } from './places'
 import { PlanLoop, PlanReviews } from './plan-reviews'
-import { RecordFile } from './record-file'
+import { RecordFile, recordNames } from './record-file'
 import { Routing } from './routing'
 import { Tracking } from './tracking'
 import { Trouble } from './trouble'
@@ -222,7 +221,7 @@ export function createChangeRecord(
 export const removeChangeRecord = (places: Places, name: string): void => rmSync(changeRecordPath(places, name))
 
 export function recordedChanges(places: Places): string[] {
-  return listFolder(places.changeRecords).flatMap(({ name }) => (name.endsWith('.json') ? [name.slice(0, -5)] : []))
+  return recordNames(places.changeRecords)
 }
 
 /** Null for a record that is missing or damaged. Its own card says what is wrong with it. */

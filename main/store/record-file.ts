@@ -1,7 +1,8 @@
 import { LowSync } from 'lowdb'
+import { basename } from 'node:path'
 import { z } from 'zod'
 import { messageOf } from '../../contract/errors'
-import { readText, writeText } from './files'
+import { listFolder, readText, writeText } from './files'
 
 /** One versioned JSON record on disk. A file that does not parse is reported, and never overwritten. */
 export class RecordFile<Data extends { version: number }> {
@@ -34,6 +35,10 @@ export class RecordFile<Data extends { version: number }> {
     this.db.update((data) => Object.assign(data, fields))
   }
 }
+
+/** Of the records in a folder, without `.json`. */
+export const recordNames = (folder: string): string[] =>
+  listFolder(folder).flatMap(({ name }) => (name.endsWith('.json') ? basename(name, '.json') : []))
 
 const unknownFormat = (path: string): string => `${path} has a format that this Slipway does not know. Update Slipway.`
 

@@ -12,7 +12,7 @@ import type { Role } from '../settings/providers'
 import { digestOf } from '../store/files'
 import type { Conversation, SentBack } from '../store/job-record'
 import { describeIssues } from '../store/yaml-file'
-import { CommandCutOff } from './cut-off'
+import { CommandCutOff, JobFailure } from './cut-off'
 import { agentOn, type Route, routeOf } from './routing'
 import { type Answered, supervise } from './supervisor'
 import { ofKinds, type Workbench } from './workbench'
@@ -74,14 +74,8 @@ export interface JobResult<Answer> {
   reused: boolean
 }
 
-export class UnusableAnswer extends Error {
-  constructor(
-    message: string,
-    readonly problems: string,
-  ) {
-    super(message)
-  }
-}
+/** An answer was still refused after its correction. */
+export class UnusableAnswer extends JobFailure {}
 
 type Checked<Answer> = { answer: Answer } | { problems: string[] }
 

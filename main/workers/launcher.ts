@@ -57,7 +57,7 @@ export function findLauncher(launcher: string, root: string, env: NodeJS.Process
   throw new Error(`slipway.launcher runs "${program}", which ${fault}. Install it, or correct the setting.`)
 }
 
-export function findBubblewrap(env: NodeJS.ProcessEnv): string {
+function findBubblewrap(env: NodeJS.ProcessEnv): string {
   const found = findProgram('bwrap', env)
   if (!found)
     throw new Error(

@@ -1,17 +1,11 @@
 // Tells an agent that cannot be used as it was asked for from one that failed at its work.
 import type { AgentFailure } from './agents/agent'
 import { SHELL_COULD_NOT_RUN } from './agents/command'
+import { JobFailure } from './cut-off'
 import type { Ending } from './program'
 
 /** The agent did no work, and asking it again in the same way would do none. */
-export class RouteRefused extends Error {
-  constructor(
-    message: string,
-    readonly reason: string,
-  ) {
-    super(message)
-  }
-}
+export class RouteRefused extends JobFailure {}
 
 const REFUSALS = [
   /model.?not.?found/i,

@@ -3,7 +3,7 @@ import { type Address, livingAddress } from '../store/address'
 import type { ChangeRecord } from '../store/change-record'
 import { hasEnded } from './host/ending-file'
 
-export const livingOwner = ({ places }: Repository): Address | null => livingAddress(places.owner)
+const livingOwner = ({ places }: Repository): Address | null => livingAddress(places.owner)
 
 /** What to tell a person whose token or PATH will not be the ones used. */
 export function ownedElsewhere(repository: Repository): string | null {

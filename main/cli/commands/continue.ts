@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander'
 import { REPAIR_ACTIONS } from '../../../contract/stages'
-import { action, untilOption, WHICH_CHANGE } from '../define'
+import { action, oneOf, untilOption, WHICH_CHANGE } from '../define'
 import { budgetOption, implementOption, trustAcceptanceOption, typeOption, withWaitOptions } from './start'
 
-const DECISIONS = [
+const decision = oneOf([
   'answer',
   'force',
   'rework',
@@ -17,13 +17,7 @@ const DECISIONS = [
   'copilot',
   'openPr',
   'unstack',
-]
-
-/** A run takes one decision at most. */
-const decision = (flags: string, description: string): Option => {
-  const option = new Option(flags, description)
-  return option.conflicts(DECISIONS.filter((name) => name !== option.attributeName()))
-}
+])
 
 export function addContinueCommand(program: Command): void {
   action(

@@ -1,7 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { action, lazily } from '../define'
-
-const WHICH_REVIEW = 'its id, or the start of it'
+import { action, lazily, WHICH_REVIEW } from '../define'
 
 function parsePull(text: string): number {
   if (/^#?[1-9]\d{0,8}$/.test(text)) return Number(text.replace('#', ''))

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { action } from '../define'
+import { action, oneOf } from '../define'
 
 const counted =
   (advice: string) =>
@@ -8,12 +8,10 @@ const counted =
     throw new InvalidArgumentError(advice)
   }
 
-const ON_ONE_COMMENT = ['edit', 'drop', 'takeBack']
-
-function onOneComment(flags: string, description: string): Option {
-  const option = new Option(flags, description).argParser(counted('"slipway comment CHANGE" lists the numbers.'))
-  return option.conflicts(['old', ...ON_ONE_COMMENT.filter((name) => name !== option.attributeName())])
-}
+const onOneComment = (flags: string, description: string): Option =>
+  oneOf(['old', 'edit', 'drop', 'takeBack'])(flags, description).argParser(
+    counted('"slipway comment CHANGE" lists the numbers.'),
+  )
 
 export function addDiffCommands(program: Command): void {
   action(

@@ -1,10 +1,8 @@
 import type { Command } from 'commander'
-import { action, lazily } from '../define'
+import { action, lazily, WHICH_REVIEW } from '../define'
 import { addDeliveryCommands } from './deliver'
 import { defineReport } from './reports'
 import { addResumeAndCancel } from './review'
-
-export const WHICH_REVIEW = 'its id, or the start of it'
 
 const from = lazily(() => import('../reviews'))
 

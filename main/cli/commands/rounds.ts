@@ -1,13 +1,6 @@
-import { type Command, Option } from 'commander'
-import { action, WHICH_CHANGE } from '../define'
+import type { Command } from 'commander'
+import { action, oneOf, WHICH_CHANGE } from '../define'
 
-/** A call does one of these at most. */
-const oneOf =
-  (names: string[]) =>
-  (flags: string, description: string): Option => {
-    const option = new Option(flags, description)
-    return option.conflicts(names.filter((name) => name !== option.attributeName()))
-  }
 const ask = oneOf(['ledger', 'explore', 'recut', 'deepReview'])
 const edit = oneOf(['add', 'edit', 'remove', 'order'])
 

@@ -14,7 +14,8 @@ import { deletionCandidates, intentionsOf, topicPathOf, topicsNamedBy } from '..
 import { type Rival, rivalsOf } from '../../memory/rivals'
 import { withMemoryType } from '../../memory/topic-rules'
 import { descriptionOf, isTopicPath } from '../../memory/topics'
-import { readText, writeText } from '../../store/files'
+import { readText } from '../../store/files'
+import { isSavedAsUtf8, writeInForm } from '../../store/text-form'
 import { EditedWhileWaiting } from '../../workers/supervisor'
 import { notify, ofKinds } from '../../workers/workbench'
 import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
@@ -129,8 +130,8 @@ async function addMissingTypes(run: ChangeRun, left: Snapshot): Promise<Snapshot
   let hasWritten = false
   for (const { path } of topicsIn(run, left).filter(({ mode }) => mode === MODES.plain)) {
     const text = readText(join(run.worktree.path, path)) ?? ''
-    if (withMemoryType(text) === text) continue
-    writeText(join(run.worktree.path, path), withMemoryType(text))
+    if (withMemoryType(text) === text || !isSavedAsUtf8(join(run.worktree.path, path))) continue
+    writeInForm(join(run.worktree.path, path), withMemoryType(text))
     hasWritten = true
   }
   return hasWritten ? run.worktree.snapshot('after hydrate') : left

@@ -6,7 +6,7 @@ import { describeConfidence } from '../../../contract/stage-rules'
 import { CHANGE_TYPES, CONFIDENCE_GATE } from '../../../contract/stages'
 import { MICRO_ADVICE, MicroClaim, microEdit } from '../../begin/micro'
 import { today } from '../../changes/compose'
-import { scoreIntake } from '../../changes/confidence'
+import { inflatedRatings, scoreIntake } from '../../changes/confidence'
 import { doubtfulAssumptions, INTAKE_FILE, intakeQuestions, readIntake } from '../../changes/intake'
 import { readStatus } from '../../changes/status'
 import { moveStage, saveConfidence, saveFields } from '../../changes/status-writer'
@@ -15,7 +15,6 @@ import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
 import { type ChangeRun, issueFor, requireApproval } from '../change-run'
 
 export const IntakeAnswer = AuthorAnswer.extend({ type: z.enum(CHANGE_TYPES).nullish(), micro: MicroClaim.nullish() })
-const TOP_RATING = 100
 
 export async function intake(run: ChangeRun): Promise<void> {
   const { changeFolder, record } = run
@@ -51,9 +50,8 @@ export async function intake(run: ChangeRun): Promise<void> {
 function intakeProblems(text: string | null, isLastRound: boolean): string[] {
   if (!text?.trim()) return [`${INTAKE_FILE} was not written.`]
   const { assumptions, unscored } = scoreIntake(text)
-  const inflated = assumptions.filter(({ ratings }) => Object.values(ratings).some((rating) => rating > TOP_RATING))
   return [
-    ...inflated.map(({ decision }) => `A rating of "${decision}" is over ${TOP_RATING}.`),
+    ...inflatedRatings(assumptions),
     // A doubt in a row that is not scored would cost nothing. An empty table scores 0, and so reaches a person anyway.
     ...(isLastRound && assumptions.length === 0
       ? []

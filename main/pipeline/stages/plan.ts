@@ -1,3 +1,4 @@
+import type { RepairAction } from '../../../contract/stages'
 import { count } from '../../../contract/words'
 import { parsePlan, planProblems, readPlan, withTicks, writePlan } from '../../changes/plan'
 import { qualityKnobs } from '../../settings/project-rules'
@@ -43,13 +44,7 @@ export async function plan(run: ChangeRun): Promise<void> {
     name: 'plan',
     skill: format.skill,
     role: 'doing',
-    doing: reviewed
-      ? 'Repairing the plan'
-      : repair === 'revise-requirements'
-        ? 'Revising the requirements'
-        : repair
-          ? 'Revising the plan'
-          : 'Writing the plan',
+    doing: reviewed ? 'Repairing the plan' : doingFor(repair),
     attempt: reviewed ? [format.attempt, reviewed.round] : format.attempt,
     packet: {
       ...format.packet,
@@ -72,4 +67,9 @@ export async function plan(run: ChangeRun): Promise<void> {
     `Plan: ${count(tasks.length, 'task')}, ${count(acceptance.length, 'acceptance item')}, ${chosen} lane`,
     'good',
   )
+}
+
+function doingFor(repair: RepairAction | null): string {
+  if (repair === 'revise-requirements') return 'Revising the requirements'
+  return repair ? 'Revising the plan' : 'Writing the plan'
 }

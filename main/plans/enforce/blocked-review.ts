@@ -10,9 +10,7 @@ export function noteBlockedReview({ record }: ChangeRun, error: unknown): never 
   const { tracked, reviews } = record.data
   if (!tracked || !(error instanceof ReviewBlocked || error instanceof UnusableAnswer)) throw error
   const reason =
-    error instanceof ReviewBlocked
-      ? error.reason
-      : `The answer was unusable, even after a correction: ${error.problems}`
+    error instanceof ReviewBlocked ? error.reason : `The answer was unusable, even after a correction: ${error.reason}`
   const blocked = { at: new Date().toISOString(), reason, reviewCount: reviews.length }
   track({ record }, { blockedReviews: [...tracked.blockedReviews, blocked] })
   throw error instanceof NeedsPerson ? error : new NeedsPerson({ kind: 'attention', message: error.message })

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs'
 import type { Repository } from '../../git/repository'
-import { snapshotRefs } from '../../git/worktree'
+import { deleteSnapshots } from '../../git/worktree'
 import { branchRecordPath } from '../../store/branch-record'
 import { reviewFolder } from './store'
 
@@ -10,8 +10,7 @@ export async function deleteReview(repository: Repository, id: string): Promise<
   await repository.inTurn(async () => {
     // A crash left it there.
     if (existsSync(places.worktree(id))) await git.run(['worktree', 'remove', '--force', places.worktree(id)])
-    const input = (await git.run(['for-each-ref', '--format=delete %(refname)', snapshotRefs(id)])).stdout
-    await git.run(['update-ref', '--stdin'], { input })
+    await deleteSnapshots(git, id)
   })
   for (const path of [places.jobs(id), branchRecordPath(places, id), reviewFolder(places, id)])
     rmSync(path, { recursive: true, force: true })

@@ -120,7 +120,7 @@ function ask(
 /** Any other error leaves the round open, and it is taken up again at no second charge. */
 function unanswered(error: unknown, { handedOn }: Brief): outcomes.Told {
   if (error instanceof CutOff) return outcomes.interrupted(error.reason, handedOn.next[0])
-  if (error instanceof UnusableAnswer) return outcomes.disbelieved(error.problems, handedOn.next[0])
+  if (error instanceof UnusableAnswer) return outcomes.disbelieved(error.reason, handedOn.next[0])
   throw error
 }
 

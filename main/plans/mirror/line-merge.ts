@@ -1,4 +1,5 @@
 // A three-way merge of lines. Git's takes edits to neighbouring lines for a conflict, and a plan's steps are neighbours.
+import { diffArrays } from 'diff'
 
 export interface Clash {
   ours: string[]
@@ -12,42 +13,21 @@ interface Hunk {
   lines: string[]
 }
 
-// Past this, all that lies between the first and the last difference is one hunk. That can only add a conflict.
-const MOST_CELLS = 4_000_000
+// The search takes the square of this many steps. Past it the whole text is one hunk, which can only add a conflict.
+const MOST_CHANGED_LINES = 2000
 
 function hunksOf(base: string[], side: string[]): Hunk[] {
-  let [start, baseEnd, sideEnd] = [0, base.length, side.length]
-  while (start < baseEnd && start < sideEnd && base[start] === side[start]) start++
-  while (baseEnd > start && sideEnd > start && base[baseEnd - 1] === side[sideEnd - 1])
-    [baseEnd, sideEnd] = [baseEnd - 1, sideEnd - 1]
-  const [old, fresh] = [base.slice(start, baseEnd), side.slice(start, sideEnd)]
-  if (old.length * fresh.length > MOST_CELLS) return [{ from: start, to: baseEnd, lines: fresh }]
-
-  const width = fresh.length + 1
-  const table = new Uint16Array((old.length + 1) * width)
-  const common = (i: number, j: number): number => table[i * width + j] ?? 0
-  for (let i = old.length - 1; i >= 0; i--) {
-    for (let j = fresh.length - 1; j >= 0; j--)
-      table[i * width + j] =
-        old[i] === fresh[j] ? common(i + 1, j + 1) + 1 : Math.max(common(i + 1, j), common(i, j + 1))
-  }
-
+  const runs = diffArrays(base, side, { maxEditLength: MOST_CHANGED_LINES })
+  if (!runs) return [{ from: 0, to: base.length, lines: side }]
   const hunks: Hunk[] = []
-  let open: Hunk | null = null
-  for (let i = 0, j = 0; i < old.length || j < fresh.length;) {
-    const added = fresh[j]
-    if (added === old[i]) {
-      open = null
-      i++
-      j++
-      continue
-    }
-    if (!open) hunks.push((open = { from: start + i, to: start + i, lines: [] }))
-    if (added === undefined || (i < old.length && common(i + 1, j) >= common(i, j + 1))) open.to = start + ++i
-    else {
-      open.lines.push(added)
-      j++
-    }
+  let at = 0
+  for (const { added, removed, value } of runs) {
+    const from = at
+    if (!added) at += value.length
+    if (!added && !removed) continue
+    // A removal and an addition at one place are one edit.
+    const hunk = hunks.at(-1)?.to === from ? hunks.pop() : undefined
+    hunks.push({ from: hunk?.from ?? from, to: at, lines: added ? value : (hunk?.lines ?? []) })
   }
   return hunks
 }

@@ -9,7 +9,7 @@ import { writeHandoff } from '../rounds/handoff/write'
 import { nextMove } from '../rounds/next-move'
 import { isMet } from '../rounds/person'
 import { syncPlan } from '../rounds/plan-file'
-import { takeInSteering } from '../rounds/steering'
+import { takeInRequests } from '../rounds/take-in-requests'
 import { needAt } from '../rounds/stop-need'
 import { noRoundsError } from '../rounds/view'
 import { withRequests, withWish } from '../rounds/wishes'
@@ -67,7 +67,7 @@ async function applyAtRest(run: ChangeRun, wishOf: WishOf): Promise<void> {
     throw new UsageError(`${PLAN_FILE} has an edit that cannot be used. Put that right first. ${error.message}`)
   })
   savePending(repository.places, work, withRequest(repository.places, work, goalOf(run), wishOf))
-  takeInSteering(run)
+  takeInRequests(run)
   const [goal, { need }] = [goalOf(run), record.data]
   const move = nextMove(goal)
   if (need?.kind === 'blocked' && need.rounds)

@@ -1,6 +1,8 @@
 import type { DiffLine } from '../../contract/diff'
 import { inMegabytes, LIMITS } from '../../contract/limits'
+import { total } from '../../contract/total'
 import { type Git, GitOutputTooLarge } from '../git/git'
+import { MODES } from '../git/trees'
 
 export interface Range {
   start: number
@@ -111,6 +113,13 @@ const rangeOf = (start = '0', length = '1'): Range => ({
   start: Number(start),
   end: Number(start) + Number(length) - 1,
 })
+
+export const isBinary = ({ notes }: ChangedFile): boolean => notes.some((note) => note.startsWith('Binary files'))
+
+export const isSubmodule = ({ mode, oldMode }: ChangedFile): boolean => [mode, oldMode].includes(MODES.submodule)
+
+export const linesMarked = (files: ChangedFile[], wanted: '+' | '-'): number =>
+  total(files, ({ hunks }) => total(hunks, ({ lines }) => lines.filter(({ mark }) => mark === wanted).length))
 
 export function unitsOf(files: ChangedFile[]): Unit[] {
   return files.flatMap(({ path, hunks }): Unit[] =>

@@ -3,7 +3,7 @@ import type { ClaimedFinding, Finding, ParsimonyCategory, Severity } from '../..
 import { placeOf } from '../../contract/review-words'
 import { listSome } from '../../contract/words'
 import type { Evidence } from './evidence'
-import type { ChangedFile } from './inventory'
+import { type ChangedFile, linesMarked } from './inventory'
 import { locateReference } from './references'
 
 const SEVERITY_OF: Record<ParsimonyCategory, Severity> = {
@@ -29,8 +29,7 @@ export function wasteChecksFor(type: string, isSwitchedOn: boolean): WasteChecks
 }
 
 export function measureGrowth(files: ChangedFile[]): { netAddedLines: number; isStrict: boolean } {
-  const lines = files.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines))
-  const netAddedLines = lines.reduce((sum, { mark }) => sum + (mark === '+' ? 1 : mark === '-' ? -1 : 0), 0)
+  const netAddedLines = linesMarked(files, '+') - linesMarked(files, '-')
   return { netAddedLines, isStrict: netAddedLines > STRICT_ABOVE_NET_LINES }
 }
 

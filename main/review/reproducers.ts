@@ -75,6 +75,12 @@ export async function recheck(bench: Workbench, earlier: Finding[], now: Snapsho
   return results
 }
 
+/** The earlier findings as their reproducers have left them: those that a reviewer must still judge, and the rest. */
+export function sortEarlier(findings: Finding[], rechecked: Finding[]): { earlier: Finding[]; closed: Finding[] } {
+  const latest = findings.map((finding) => rechecked.find(({ id }) => id === finding.id) ?? finding)
+  return { earlier: latest.filter((finding) => !isClosed(finding)), closed: latest.filter(isClosed) }
+}
+
 /** Tells the tests among the files that differ between two trees. */
 export async function testsBetween(
   { repository, settings }: Workbench,

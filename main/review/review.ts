@@ -1,4 +1,3 @@
-import type { z } from 'zod'
 import { NeedsPerson } from '../../contract/errors'
 import { shortCommit } from '../../contract/pull-rules'
 import type { Finding, Review } from '../../contract/review'
@@ -13,8 +12,8 @@ import { evidenceIn } from './evidence'
 import { annotatedDiff, takeInventory, unitsOf } from './inventory'
 import { type AcceptanceItem, ReviewAnswer } from './ledger'
 import { measureGrowth, type WasteChecks } from './parsimony'
-import { isClosed, recheck, reproduce, withRechecks } from './reproducers'
-import { faultsOf } from './verdict'
+import { recheck, reproduce, sortEarlier, withRechecks } from './reproducers'
+import { faultsOf, passOrFail } from './verdict'
 import { outcomesOf, runVerify, treeToReview, type Verified } from './verify'
 
 export interface ReviewBrief {
@@ -44,7 +43,13 @@ export interface ReviewBrief {
 }
 
 /** Who is asked and how, where it is not the change's own reviewer. */
-type Reviewer<Answer> = Partial<Pick<Job<Answer>, 'name' | 'skill' | 'addenda' | 'route' | 'answer'>>
+type Reviewer<Answer> = Pick<Job<Answer>, 'answer'> & Partial<Pick<Job<Answer>, 'name' | 'skill' | 'addenda' | 'route'>>
+
+interface Reviewed<Answer> {
+  review: Review
+  snapshot: Snapshot
+  answer: Answer
+}
 
 const REASON_CHARS = 1000
 
@@ -59,11 +64,15 @@ export class ReviewBlocked extends NeedsPerson {
 }
 
 /** Reviews the worktree against its base: runs `verify`, asks one fresh reviewer, and computes the verdict. */
-export async function reviewWorktree<Answer extends ReviewAnswer = ReviewAnswer>(
+export const reviewWorktree = (bench: Workbench, brief: ReviewBrief): Promise<Reviewed<ReviewAnswer>> =>
+  reviewBy(bench, brief, { answer: ReviewAnswer })
+
+/** The same, by a reviewer who has other prompts, or more to answer. */
+export async function reviewBy<Answer extends ReviewAnswer>(
   bench: Workbench,
   brief: ReviewBrief,
-  reviewer: Reviewer<Answer> = {},
-): Promise<{ review: Review; snapshot: Snapshot; answer: Answer }> {
+  reviewer: Reviewer<Answer>,
+): Promise<Reviewed<Answer>> {
   const { repository, worktree, pane } = bench
   const { verify, snapshot } = brief.verified ?? (await runVerify(bench, brief.isUntrusted, brief.seen))
   const { from, tree } = brief.range ?? { from: worktree.base, tree: await treeToReview(bench, snapshot) }
@@ -87,8 +96,7 @@ export async function reviewWorktree<Answer extends ReviewAnswer = ReviewAnswer>
     ...(only && { parsimony: false, deletionCandidates: false }),
   }
   const rechecked = mayReproduce ? await recheck(bench, brief.earlier, snapshot) : []
-  const latest = brief.earlier.map((finding) => rechecked.find(({ id }) => id === finding.id) ?? finding)
-  const earlier = latest.filter((finding) => !isClosed(finding))
+  const { earlier, closed } = sortEarlier(brief.earlier, rechecked)
   const parsimony = conformance?.parsimony ? measureGrowth(files) : undefined
   const evidence = evidenceIn(bench, tree, { files, earlier, from, documents: brief.documents })
   const asked = { ...conformance, acceptance: brief.acceptance }
@@ -109,10 +117,9 @@ export async function reviewWorktree<Answer extends ReviewAnswer = ReviewAnswer>
       ...(conformance && { ...conformance, parsimony: parsimony ?? false }),
       runsReproducers: mayReproduce && bench.settings.slipway.reproducers,
       earlierFindings: earlier.map(forReviewer),
-      closedFindings: latest.filter(isClosed).map(forReviewer),
+      closedFindings: closed.map(forReviewer),
     },
     attachments: { ...brief.attachments, 'changes.diff': annotatedDiff(files) },
-    answer: ReviewAnswer as z.ZodType as z.ZodType<Answer>,
     ...reviewer,
     settles: ({ blocked }) => !blocked,
     async check(claimed, _after, isLastRound) {
@@ -127,7 +134,7 @@ export async function reviewWorktree<Answer extends ReviewAnswer = ReviewAnswer>
   const { assessment } = await assess(answer, evidence, asked)
   const findings = await reproduce(bench, withRechecks(assessment.findings, rechecked), mayReproduce)
   const facts = { ...assessment, findings, verify, rechecked, parsimony, snapshot: snapshot.commit }
-  const judged: Review = { verdict: faultsOf(facts).length > 0 ? 'fail' : 'pass', ...facts, ...(only && { only }) }
+  const judged: Review = { verdict: passOrFail(facts), ...facts, ...(only && { only }) }
   const review = brief.overrule?.(judged) ?? judged
   announce(bench, review)
   return { review, snapshot, answer }

@@ -32,6 +32,9 @@ export function faultsOf({
   ]
 }
 
+export const passOrFail = (facts: Pick<Review, 'findings' | 'acceptance' | 'verify'>): Review['verdict'] =>
+  faultsOf(facts).length > 0 ? 'fail' : 'pass'
+
 /** `findings` are the verified ones. A must-fix that could be neither proven nor refuted waits for a person. */
 export function verdictOf(
   facts: Pick<Review, 'findings' | 'acceptance' | 'verify' | 'openQuestions'>,

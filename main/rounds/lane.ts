@@ -24,7 +24,7 @@ import { type Move, nextMove, type RoundMove, type Stop } from './next-move'
 import { persistAccepted } from './persist'
 import { syncPlan } from './plan-file'
 import { cutSlices } from './slice-job'
-import { takeInSteering } from './steering'
+import { takeInRequests } from './take-in-requests'
 import { needAt } from './stop-need'
 import { freezeRoutes } from './tiers'
 import { ledgerLine } from './words'
@@ -67,7 +67,7 @@ function firstGoal({ record, worktree }: ChangeRun): Goal {
 /** The files follow the record here, and not straight after a move, so that a crash cannot leave them behind it. */
 async function betweenMoves(run: ChangeRun): Promise<void> {
   await takeInPlan(run)
-  takeInSteering(run)
+  takeInRequests(run)
   await takeInPlan(run)
   if (goalOf(run).course.slices.length > 0) await writeHandoff(run)
 }

@@ -88,13 +88,13 @@ function repair(goal: Goal, gate: Gate): Move {
   })
 }
 
-function decide({ course, consults }: Goal, decision: OpenDecision): Move {
-  const why =
-    decision.reserved ??
-    (gateInHand(course)?.consulted.includes(decision.topic)
-      ? 'A consult has not settled it.'
-      : consults >= CAPS.consults
-        ? `This run has had its ${CAPS.consults} consults.`
-        : null)
+function whyNoConsult({ course, consults }: Goal, { reserved, topic }: OpenDecision): string | null {
+  if (reserved !== null) return reserved
+  if (gateInHand(course)?.consulted.includes(topic)) return 'A consult has not settled it.'
+  return consults >= CAPS.consults ? `This run has had its ${CAPS.consults} consults.` : null
+}
+
+function decide(goal: Goal, decision: OpenDecision): Move {
+  const why = whyNoConsult(goal, decision)
   return why === null ? { do: 'consult', decision } : { do: 'stop', reason: 'decision', decision, why }
 }

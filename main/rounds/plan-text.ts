@@ -12,6 +12,7 @@ import type { SliceDraft } from './slices'
 const FIRST_ITEM = 100
 const FROM_A_SLICE = '<!-- from its task -->'
 const STAMP = /^<!-- slices (\w+)\b.*-->$/m
+/** A list item with a box. Its groups are the task's number, if it has one, and its title. */
 const TASK = /^\s?(?:[-*+]|\d+[.)])\s*\[[ x]?\]\s*(?:\**T-?(\d+)\b[*:]*\s*)?(.*)$/is
 const FACT = /^\s*(?:[-*+]\s+)?(acceptance command|hard)\s*:\s*(.*)$/i
 

@@ -1,4 +1,5 @@
 // The final report. It is made from the record each time, so it is as true at a pull request as at a stop.
+import { groupBy } from '../../contract/group-by'
 import type { Round } from '../../contract/round'
 import { count, listSome, oneLine } from '../../contract/words'
 import type { ChangeRecord } from '../store/change-record'
@@ -52,12 +53,10 @@ function headline(goal: Goal, move: Move): string {
 function folded(ledger: Round[], room: number): string[] {
   if (ledger.length <= room) return ledger.map(ledgerLine)
   const earlier = ledger.slice(0, ledger.length - room + 1)
-  const tally = new Map<string, number>()
-  for (const { role, result, isUndone } of earlier) {
-    const kind = isUndone ? 'undone' : `${ledgerRole(role)} ${result}`
-    tally.set(kind, (tally.get(kind) ?? 0) + 1)
-  }
-  const counts = [...tally].map(([kind, amount]) => `${amount} ${kind}`).join(', ')
+  const byKind = groupBy(earlier, ({ role, result, isUndone }) =>
+    isUndone ? 'undone' : `${ledgerRole(role)} ${result}`,
+  )
+  const counts = [...byKind].map(([kind, { length }]) => `${length} ${kind}`).join(', ')
   return [`R1 to R${earlier.length}: ${counts}`, ...ledger.slice(earlier.length).map(ledgerLine)]
 }
 

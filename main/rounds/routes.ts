@@ -59,7 +59,7 @@ const chainOf = ({ routes }: RoleRoutes): string => routes.map(nameOf).join(', o
 const said = (each: RoleRoutes): string => `${chainOf(each)} (${each.source})`
 
 /** A line for each tier, and for each role that departs from its tier. */
-export function describeRoutes(roles: RoleRoutes[]): string[] {
+function describeRoutes(roles: RoleRoutes[]): string[] {
   const tiers = TIERS.flatMap((tier) => {
     const members = roles.filter((each) => each.tier === tier)
     // A tier's roles part ways where they inherit from different roles of the pipeline.

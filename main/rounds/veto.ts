@@ -2,7 +2,6 @@
 import { messageOf, UsageError } from '../../contract/errors'
 import type { Altered } from '../../contract/page'
 import { shortCommit } from '../../contract/pull-rules'
-import { DEFAULT_BUDGET } from '../../contract/rounds-words'
 import { count, idOf, listSome } from '../../contract/words'
 import { isHandoffPath } from '../changes/handoff-paths'
 import { appendHistory } from '../changes/history'
@@ -19,6 +18,7 @@ import { nextMove } from './next-move'
 import { answered, vetoable, vetoed } from './person'
 import { syncPlan } from './plan-file'
 import { needAt } from './stop-need'
+import { continueCommand } from './words'
 
 type Outcome = Omit<Altered, 'card'>
 
@@ -104,13 +104,12 @@ async function restoreHandoffFiles({ worktree }: ChangeRun, snapshot: string): P
 }
 
 function describeVeto(run: ChangeRun, { round, answer }: Veto): string {
-  const { ledger, spent, budget } = goalOf(run)
+  const goal = goalOf(run)
   const { pullNumber } = run.record.data
-  const flags = `${answer ? '' : ' --answer "…"'}${spent >= budget ? ` --budget ${DEFAULT_BUDGET}` : ''}`
   return [
-    `The advice of R${round} is vetoed. The files are as they were then, with ${count(ledger.length - round, 'later round')} taken back.`,
+    `The advice of R${round} is vetoed. The files are as they were then, with ${count(goal.ledger.length - round, 'later round')} taken back.`,
     pullNumber !== null && `Pull request #${pullNumber} still has that work until the change ships again.`,
-    `To go on: slipway continue ${idOf(run.work)}${flags}`,
+    `To go on: ${continueCommand(goal, idOf(run.work), !answer)}`,
   ]
     .filter(Boolean)
     .join('\n')

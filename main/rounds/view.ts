@@ -3,6 +3,7 @@ import type { JobSummary } from '../../contract/change'
 import { UsageError } from '../../contract/errors'
 import type { Round } from '../../contract/round'
 import type { LedgerRow, RoundsView } from '../../contract/rounds'
+import { total } from '../../contract/total'
 import type { ChangeEntry } from '../changes/catalog'
 import type { Repository } from '../git/repository'
 import { type ChangeRecord, openChangeRecord } from '../store/change-record'
@@ -68,15 +69,14 @@ function shownSlices(goal: Goal, pending: SteeringRequest[]): RoundsView['slices
 
 /** Its time is that of its jobs and commands, so a night asleep or a wait for a usage limit is not counted. */
 function rowOf(round: Round, jobs: JobSummary[]): LedgerRow {
-  const sum = (amounts: number[]): number => amounts.reduce((total, amount) => total + amount, 0)
   const commands = round.checks.length > 0 ? round.checks : (round.review?.verify ?? [])
   const workers = jobs.map(({ agent, model, effort }) => [agent, model, effort].filter(Boolean).join(', '))
   return {
     ...round,
     line: ledgerLine(round),
-    seconds: sum([...jobs, ...commands].map(({ seconds }) => seconds)),
-    costUsd: sum(jobs.map(({ costUsd }) => costUsd)),
-    tokens: sum(jobs.map(({ tokens }) => tokens)),
+    seconds: total([...jobs, ...commands], ({ seconds }) => seconds),
+    costUsd: total(jobs, ({ costUsd }) => costUsd),
+    tokens: total(jobs, ({ tokens }) => tokens),
     worker: [...new Set(workers)].join('; then '),
   }
 }

@@ -92,10 +92,11 @@ export function stopCause(goal: Goal, stop: Stop): string {
 }
 
 /** An answer alone would only lead to the next stop where the budget is spent too. */
-export function commandAfter({ spent, budget }: Goal, stop: Stop, change: string): string {
-  const answer = stop.reason === 'budget' ? '' : ' --answer "…"'
-  return `slipway continue ${change}${answer}${spent >= budget ? ` --budget ${DEFAULT_BUDGET}` : ''}`
-}
+export const continueCommand = ({ spent, budget }: Goal, change: string, needsAnswer: boolean): string =>
+  `slipway continue ${change}${needsAnswer ? ' --answer "…"' : ''}${spent >= budget ? ` --budget ${DEFAULT_BUDGET}` : ''}`
+
+export const commandAfter = (goal: Goal, stop: Stop, change: string): string =>
+  continueCommand(goal, change, stop.reason !== 'budget')
 
 /** Its last line is the command that goes on. */
 export function stopMessage(goal: Goal, stop: Stop, change: string): string {

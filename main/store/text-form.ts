@@ -7,6 +7,9 @@ const BOM = '\uFEFF'
 
 const notUtf8 = (path: string): Error => new Error(`${path} is not UTF-8 text. Save it as UTF-8, then try again.`)
 
+/** The first that the text has. */
+export const lineEndingOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n'
+
 /** For a file whose lines are counted. UTF-16 would read as one with nothing in it. */
 export function readMarkdown(path: string): string | null {
   const text = readText(path)
@@ -24,7 +27,7 @@ export function writeInForm(path: string, text: string, model = path): void {
   const bytes = bytesOf(model)
   if (!isUtf8(bytes)) throw notUtf8(path)
   const old = bytes.toString()
-  const ending = /\r\n?|\n/.exec(old)?.[0] ?? '\n'
+  const ending = lineEndingOf(old)
   writeText(path, (old.startsWith(BOM) ? BOM : '') + (text.includes('\r') ? text : text.replaceAll('\n', ending)))
 }
 

@@ -56,8 +56,16 @@ export function stepFinder(steps: { number: number; id: string }[]): (entry: str
   return (entry) => (/^\d+$/.test(entry) && numbers.has(Number(entry)) ? Number(entry) : byId.get(entry))
 }
 
+/** It starts from the root, a home folder, a drive or an address. */
+const ROOTED = /^([/\\]|~[^/\\]*[/\\]|~$|[a-z]:|[a-z]+:\/\/)/i
+
 export function leavesRepository(path: string): boolean {
-  if (/^([/\\]|~[^/\\]*[/\\]|~$|[a-z]:|[a-z]+:\/\/)/i.test(path)) return true
+  if (ROOTED.test(path)) return true
   let depth = 0
-  return path.split(/[/\\]/).some((part) => (depth += part === '..' ? -1 : part === '.' || part === '' ? 0 : 1) < 0)
+  for (const part of path.split(/[/\\]/)) {
+    if (part === '..') depth--
+    else if (part !== '.' && part !== '') depth++
+    if (depth < 0) return true
+  }
+  return false
 }

@@ -1,6 +1,7 @@
 // Edits to a plan's text. Each changes only the bytes that it must, in the line endings that the text has.
 import type { PlanStep } from '../../../contract/plan-body'
 import type { PlanMode, StepStatus } from '../../../contract/plan-words'
+import { lineEndingOf } from '../../store/text-form'
 import { inert, inertLine } from '../outgoing/inert'
 import { STEP_CELLS } from './cells'
 import {
@@ -27,8 +28,7 @@ const REASON_CHARS = 500
 const endOf = ({ start, text }: Line): number => start + text.length
 
 function spliced(text: string, start: number, end: number, added: string): string {
-  const newline = /\r\n?|\n/.exec(text)?.[0] ?? '\n'
-  return text.slice(0, start) + added.replaceAll('\n', newline) + text.slice(end)
+  return text.slice(0, start) + added.replaceAll('\n', lineEndingOf(text)) + text.slice(end)
 }
 
 /** Markdown that cannot end its section, or swallow the next. */

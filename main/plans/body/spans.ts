@@ -1,5 +1,7 @@
 // Markdown's code spans, within one line.
 
+export { codeSpan } from '../../store/fences'
+
 export interface Piece {
   text: string
   isCode: boolean
@@ -37,11 +39,4 @@ export function withoutBackticks(text: string): string {
   if (!first?.isCode || others.length > 0) return text
   const marks = text.search(/[^`]/)
   return text.slice(marks, -marks).trim()
-}
-
-/** A code span that holds exactly this text. */
-export function codeSpan(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0)
-  const [marks, pad] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : '']
-  return marks + pad + text + pad + marks
 }

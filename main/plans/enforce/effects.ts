@@ -17,8 +17,6 @@ import { protectedPatterns } from './protected'
 import { consentKey, heldSteps, orderSteps, unspent } from './step-order'
 import { requireTrustedAcceptance } from './trust'
 
-/** What one apply job of a tracked change may do. */
-
 function setStatus(run: ChangeRun, steps: PlanStep[], status: StepStatus): void {
   if (steps.length === 0) return
   writePlanIssue(
@@ -78,7 +76,10 @@ function ask(run: ChangeRun, due: PlanStep[]): never {
   throw new NeedsPerson({ kind: 'approval', message, items: due.map(itemOf), canDecline: true })
 }
 
-/** Stops the run when all that is left waits for a yes. Null when a no has left nothing to do. */
+/**
+ * What one apply job of a tracked change may do. It stops the run when all that is left waits for a yes, and is null
+ * when a no has left nothing to do.
+ */
 export function nextApplyOrders(run: ChangeRun): ApplyOrders | null {
   const { changeFolder, record } = run
   requireTrustedAcceptance(run)

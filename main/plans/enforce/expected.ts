@@ -3,6 +3,7 @@ import type { AcceptanceRow } from '../../../contract/review'
 import { oneLine } from '../../../contract/words'
 
 const CODE = String.raw`(?:\d{1,3}|zero|non-?zero)`
+/** A whole clause such as "exit 0" or "it should exit with code 1 or 2". Its group has the codes. */
 const EXIT = new RegExp(
   String.raw`(?:^|[,;.] |(?:^| )and )(?:(?:it|the command) )?(?:(?:should|must|returns?|fails with|ends with) )?` +
     String.raw`exit(?:s|ed)?(?: with)?(?: an?)?(?: exit)?(?: code| status)?(?: is| of| ?[:=])? ` +

@@ -4,7 +4,7 @@ import { commandEndingOf, PROTECTED_FINDING } from '../../../contract/enforcemen
 import { groupBy } from '../../../contract/group-by'
 import type { Finding, JudgedItem, Review } from '../../../contract/review'
 import { listSome } from '../../../contract/words'
-import { faultsOf } from '../../review/verdict'
+import { passOrFail } from '../../review/verdict'
 import { digestOf } from '../../store/files'
 
 const PATHS_NAMED = 20
@@ -48,6 +48,6 @@ function settled(item: JudgedItem, { verify }: Review, { excused }: Facts): Judg
 export function overruled(review: Review, facts: Facts): Review {
   const findings = [...findingsOf(facts), ...review.findings.filter((finding) => !isByCode(finding))]
   const acceptance = review.acceptance.map((item) => settled(item, review, facts))
-  const verdict = faultsOf({ ...review, findings, acceptance }).length > 0 ? 'fail' : 'pass'
+  const verdict = passOrFail({ ...review, findings, acceptance })
   return { ...review, verdict, findings, acceptance, undeclared: facts.undeclared }
 }

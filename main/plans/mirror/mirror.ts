@@ -76,8 +76,10 @@ function hasStarted(run: ChangeRun, issue: Issue): boolean {
   return linkedBranch !== null || (phase ?? statusOf(issue)) === 'ongoing'
 }
 
-const stanceOf = (run: ChangeRun, issue: Issue): Stance =>
-  !hasStarted(run, issue) ? 'unstarted' : trackingOf(run).blocked === null ? 'between' : 'blocked'
+function stanceOf(run: ChangeRun, issue: Issue): Stance {
+  if (!hasStarted(run, issue)) return 'unstarted'
+  return trackingOf(run).blocked === null ? 'between' : 'blocked'
+}
 
 function asShown(run: ChangeRun, plan: string, stance: Stance): string {
   const { agreed, blocked, mode } = trackingOf(run)
@@ -150,11 +152,17 @@ export async function showProgress(run: ChangeRun, reach: Reach, seen: Seen, sta
   return wanted === text ? seen : look(run, reach, seen.issue.number)
 }
 
-async function mirrorPhase(run: ChangeRun, { github }: Reach, issue: Issue, { isStarting }: Occasion): Promise<void> {
-  const { blocked, agreed, phase: last } = trackingOf(run)
+function phaseOf(run: ChangeRun, issue: Issue, { isStarting }: Occasion): Phase {
+  const { blocked, agreed } = trackingOf(run)
+  if (blocked !== null) return 'blocked'
+  if (isStarting || hasStarted(run, issue)) return 'ongoing'
   const hasPlan = agreed !== null && readPlanIssue(run.changeFolder) !== null && fatalFaults(agreed).length === 0
-  const phase: Phase =
-    blocked !== null ? 'blocked' : isStarting || hasStarted(run, issue) ? 'ongoing' : hasPlan ? 'planned' : 'drafting'
+  return hasPlan ? 'planned' : 'drafting'
+}
+
+async function mirrorPhase(run: ChangeRun, { github }: Reach, issue: Issue, occasion: Occasion): Promise<void> {
+  const last = trackingOf(run).phase
+  const phase = phaseOf(run, issue, occasion)
   const label = `plan:${phase}`
   const remove = issue.labels.filter((each) => isPhaseLabel(each) && !isSameName(each, label))
   await changeLabels(github, issue, { add: ['plan', label], remove })

@@ -6,6 +6,7 @@ import { outsideCode } from '../body/spans'
 import { withoutLeaks } from '../../privacy/leaks'
 
 const MENTION = /(?<![\w/])(?:@|&(?:commat|#0*64|#x0*40);)\w[\w./-]*(?<!\.)/gi
+/** The issue that is named after a word such as "Closes". */
 const CLOSED = new RegExp(String.raw`(?<=${CLOSING_KEYWORD} {1,4})(?:[\w./-]*#\d+|GH-\d+|https?:\S+/issues/\d+)`, 'gi')
 
 const asCode = (prose: string): string => prose.replace(MENTION, '`$&`').replace(CLOSED, '`$&`')

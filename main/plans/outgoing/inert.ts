@@ -1,10 +1,11 @@
 // Text from a command, a model or a person, made fit to stand in a plan or a record on GitHub.
-import { stripVTControlCharacters } from 'node:util'
-import { oneLine, printable } from '../../../contract/words'
+import { oneLine } from '../../../contract/words'
 import { JOINER, withoutReferences } from '../../github/markdown'
+import { plainLines } from '../../privacy/plain-lines'
 import { ABSOLUTE_PATH, EM_DASH } from '../body/banned'
 import { withoutLeaks } from '../../privacy/leaks'
 
+/** The start of a line that Markdown reads as a block, or that a plan's reader takes for a field or a verdict. */
 const OPENS_BLOCK = /^(?:[#>|~*+=_<[:$-]|```|\d{1,9}[.)](?!\S)|`*(?:mode|blocked|plan-review|code-review)[`*]*:)/i
 
 /** Each gets a joiner after it: a tag, an entity, a link, or a step's name. */
@@ -22,7 +23,7 @@ function inertOne(line: string): string {
  * shapes and the start of a machine's paths are left out. It keeps its lines, and a second pass changes nothing.
  */
 export function inert(text: string): string {
-  const plain = printable(stripVTControlCharacters(text).replace(/\r\n?|[\u2028\u2029]/g, '\n'))
+  const plain = plainLines(text)
   return withoutReferences(withoutLeaks(plain.replaceAll(JOINER, '')).replaceAll(EM_DASH, '-'))
     .replace(JOINS, `$&${JOINER}`)
     .replace(STEP_JOINS, `$&${JOINER}`)

@@ -38,13 +38,15 @@ interface Block {
   below: Line[]
 }
 
+/** A quotation, a line that is one code span, or indented code. */
+const QUOTED_OR_CODE = /^( {0,3}(>|`[^`]+`\s*$)| {4}|\t)/
 const SAYS_CHARS = 80
 
 function linesOf(text: string): Line[] {
   const whole = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
   const prose = proseLines(whole).lines
   return whole.split('\n').flatMap((line, index) => {
-    const isProse = Boolean(prose[index]) && !/^( {0,3}(>|`[^`]+`\s*$)| {4}|\t)/.test(line)
+    const isProse = Boolean(prose[index]) && !QUOTED_OR_CODE.test(line)
     return line.trim() ? [{ number: index + 1, text: line.trim(), isProse }] : []
   })
 }

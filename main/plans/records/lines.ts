@@ -16,6 +16,7 @@ export const VERDICTS: Record<Kind, Verdict[]> = {
 }
 
 const CATEGORIES = ['bug', 'security', 'performance', 'maintainability', 'spec']
+/** Such as "### code review round 2 - 2026-01-31". Its groups are the kind, the round, the date, and a round in brackets. */
 const HEADING =
   /^(?:#{1,6} ?)?(plan|code)[ -]review(?: round (\d{1,6}))?(?: ?[-–—] ?(\d{4}-\d\d-\d\d))?(?: \((?:round (\d{1,6})|[^()]*)\))?$/
 const BULLET = /^[-*+•]\s+/

@@ -18,6 +18,7 @@ const keyOf = (repository: string, number: number): string => `${number}-${diges
 
 /** Characters that show as nothing, and that a model still reads: tags, zero-width spaces and changes of direction. */
 const UNSEEN = /[\u{E0000}-\u{E007F}\u200B\u2060-\u2064\uFEFF\u202A-\u202E\u2066-\u2069]/gu
+/** A fenced block, a code span or an HTML comment. A block or a comment that is never closed runs to the end. */
 const CODE_OR_COMMENT =
   /^ {0,3}(`{3,}|~{3,}(?!~))[^`\n]*\n[^]*?(?:^ {0,3}\1[`~]*[ \t]*$|(?![^]))|`[^`\n]+`|<!--[^]*?(?:-->|(?![^]))/gm
 

@@ -8,8 +8,8 @@ import type { ClaimedReads } from './claimed-reads'
 import { gapError, type Inquiry, isBlank, pursue } from './inquiry'
 import { hitKey, hitName, namesOf, type Owed, reconcile, symbolKey, unitKey } from './ledger'
 import type { Scope } from './material'
+import { unchecked } from './notes'
 import { briefing, diffOf, indexOf, lessBriefing, pathsOf, rulesText } from './packets'
-import { unchecked } from './prepare'
 import { type Carried, summariesOf, type Uncertainty } from './survey'
 
 export interface Attacked {

@@ -2,9 +2,7 @@
 import { z } from 'zod'
 import { ClaimedFinding } from '../../../contract/review'
 import { asMeant } from '../../workers/job'
-import { ReviewAnswer } from '../ledger'
-
-const MOST_FINDINGS = 500
+import { MOST_FINDINGS, ReviewAnswer } from '../ledger'
 
 const path = z.string().describe('As the packet spells it')
 const side = z

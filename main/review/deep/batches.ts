@@ -7,6 +7,7 @@ import { amountOf, count, listSome } from '../../../contract/words'
 import type { ChangedFile, Unit } from '../inventory'
 import { appliesTo } from '../rules/applies'
 import type { ChangedSymbol, Material, Scope } from './material'
+import { NAMED_IN_A_NOTE } from './notes'
 import { type Holder, MOST_ENTRIES, pack } from './pack'
 import { checkPlan, type LeftOut } from './plan-check'
 import { ENTRY_TOKENS, hunkTokens, roomOf, tokensIn } from './tokens'
@@ -35,7 +36,6 @@ const RULES_AT_ONCE = 12
 const SUMMARY_TOKENS = 2000
 /** What S1 and S2 said of one file. */
 const FILE_SUMMARY_TOKENS = 200
-const NAMED_IN_A_NOTE = 20
 
 const entriesOf = ({ hits, symbols }: Piece): number => 1 + hits.length + symbols.length
 const pieceTokens = (pieces: Piece[]): number =>

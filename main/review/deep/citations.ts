@@ -2,12 +2,11 @@
 import type { KeptFinding } from '../../../contract/kept-review'
 import { firstPassing } from '../bisect'
 import { excerptOf } from '../findings'
-import { type ChangedFile, type Hunk, type Range, type Unit, unitsOf } from '../inventory'
+import { type ChangedFile, type Hunk, isBinary, isSubmodule, type Range, type Unit, unitsOf } from '../inventory'
 import { locateQuote, squeeze, tighten } from '../quotes'
 import { leavesCheckout } from './claimed-reads'
 import type { Inquiry } from './inquiry'
 import { changeOf } from './packets'
-import { isBinary, isSubmodule } from './prepare'
 
 type Side = KeptFinding['side']
 type Sources = Pick<Inquiry, 'material' | 'files' | 'documents'>

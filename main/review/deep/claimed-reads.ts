@@ -1,7 +1,7 @@
 // A reviewer says which files it read. Code can tell whether they exist and, of some agents, whether they were opened.
 import type { RunNote } from '../../../contract/kept-review'
 import { type Inquiry, pathIn } from './inquiry'
-import { unchecked } from './prepare'
+import { unchecked } from './notes'
 
 type Known = Pick<Inquiry, 'material' | 'files' | 'documents' | 'root' | 'renames'>
 

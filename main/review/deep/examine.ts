@@ -1,5 +1,5 @@
 // A deep review, from its pins to its verdict.
-import type { KeptFinding, KeptReview, RunNote } from '../../../contract/kept-review'
+import type { KeptFinding, KeptReview } from '../../../contract/kept-review'
 import { type Finding, VerifyResult } from '../../../contract/review'
 import { placeOf } from '../../../contract/review-words'
 import { count, listSome } from '../../../contract/words'
@@ -13,7 +13,7 @@ import { unitsOf } from '../inventory'
 import { recallDismissals } from '../kept/dismissals'
 import type { ReviewFile } from '../kept/store'
 import { type LinkedCopies, withLinkedCopies } from '../linked/copies'
-import { isClosed, recheck } from '../reproducers'
+import { recheck, sortEarlier } from '../reproducers'
 import { forReviewer } from '../review'
 import { faultsOf, verdictOf } from '../verdict'
 import { runVerify } from '../verify'
@@ -22,6 +22,7 @@ import { ask } from './ask'
 import { keep } from './candidates'
 import { type Ask, type Extras, indexFiles, type Inquiry } from './inquiry'
 import type { Material } from './material'
+import { eachOnce } from './notes'
 import { gatherMaterial } from './prepare'
 import { Progress } from './progress'
 import { withReproductions } from './reproductions'
@@ -49,8 +50,7 @@ async function examineOn(bench: Workbench, file: ReviewFile, extras: Extras, cop
   const { material, snapshot } = await progress.during('prepare', () => prepare(bench, file, extras))
   const { verify, rechecked = [], only } = file.data
 
-  const latest = (extras.earlier ?? []).map((finding) => rechecked.find(({ id }) => id === finding.id) ?? finding)
-  const earlier = latest.filter((finding) => !isClosed(finding))
+  const { earlier, closed } = sortEarlier(extras.earlier ?? [], rechecked)
   const askOn =
     (place: Workbench): Ask =>
     async (request) => {
@@ -74,7 +74,7 @@ async function examineOn(bench: Workbench, file: ReviewFile, extras: Extras, cop
       verify,
       runsReproducers: mayReproduce && bench.settings.slipway.reproducers,
       earlierFindings: earlier.map(forReviewer),
-      closedFindings: latest.filter(isClosed).map(forReviewer),
+      closedFindings: closed.map(forReviewer),
     },
     ask: askOn(bench),
     expect: (requests) => progress.expect(requests),
@@ -96,9 +96,7 @@ async function examineOn(bench: Workbench, file: ReviewFile, extras: Extras, cop
     acceptance,
     verify,
   })
-  const notes = [
-    ...new Map([...file.data.notes, ...inquiry.notes].map((note): [string, RunNote] => [note.text, note])).values(),
-  ]
+  const notes = eachOnce([...file.data.notes, ...inquiry.notes])
   file.set({
     state: 'examined',
     error: null,

@@ -176,12 +176,10 @@ function missingSymbols(
     const said = byKey.get(symbolKey(symbol)) ?? []
     if (said.length === 0) return true
     const checked = said.flatMap((claim) => claim.consumersChecked.map((path) => pathIn(inquiry, path)))
-    const says = (wanted: string): boolean => said.some(({ verdict }) => verdict === wanted)
-    const lack = says('finding')
-      ? ![symbol.path, ...checked].some((path) => cited.has(path)) && 'no finding in its file or in a consumer'
-      : said.every(({ reason }) => isBlank(reason))
-        ? 'no reason'
-        : says('consumers-verified') && !checked.some((path) => exists(inquiry, path)) && 'no consumer that exists'
+    const lack = lackIn(inquiry, said, {
+      checked,
+      hasFinding: [symbol.path, ...checked].some((path) => cited.has(path)),
+    })
     if (lack) {
       faults.flaws.push(`The verdict on ${symbol.name} in ${symbol.path} has ${lack}.`)
       return true
@@ -194,4 +192,16 @@ function missingSymbols(
     return false
   })
   return { symbols, consumersChecked, consumersSkipped }
+}
+
+/** What the verdicts on one symbol would need in order to count. Null if they do. */
+function lackIn(
+  inquiry: Inquiry,
+  said: AdversarialAnswer['symbols'],
+  { checked, hasFinding }: { checked: string[]; hasFinding: boolean },
+): string | null {
+  const says = (wanted: string): boolean => said.some(({ verdict }) => verdict === wanted)
+  if (says('finding')) return hasFinding ? null : 'no finding in its file or in a consumer'
+  if (said.every(({ reason }) => isBlank(reason))) return 'no reason'
+  return says('consumers-verified') && !checked.some((path) => exists(inquiry, path)) ? 'no consumer that exists' : null
 }

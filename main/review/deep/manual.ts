@@ -1,12 +1,12 @@
 // A manual review. Slipway starts no agent: the person has each prompt answered, and the answer meets the same checks.
-import { existsSync, renameSync, statSync } from 'node:fs'
+import { existsSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../../contract/errors'
 import { LIMITS } from '../../../contract/limits'
 import { describeManual } from '../../../contract/manual-words'
 import type { Snapshot } from '../../git/worktree'
-import { digestOf, readText } from '../../store/files'
+import { digestOf, readText, stampOf } from '../../store/files'
 import { jsonIn } from '../../workers/agents/adapter'
 import { answerInFile } from '../../workers/agents/agent'
 import { checkAnswer, type Job, keptKey, sentBackFor } from '../../workers/job'
@@ -76,17 +76,12 @@ export async function askPerson<Answer>(bench: Workbench, job: Job<Answer>, rout
   }
 }
 
-function stampOf(path: string): string | null {
-  const stats = statSync(path, { throwIfNoEntry: false })
-  return stats ? `${stats.mtimeMs} ${stats.size}` : null
-}
-
 /** Until the file differs from `judged`, and has stood still for a moment. Polled, since editors replace a file. */
 async function nextSave(path: string, judged: string | null, signal: AbortSignal): Promise<string> {
   for (let last = stampOf(path); ;) {
     await sleep(POLL_MS, undefined, { signal })
     const stamp = stampOf(path)
-    if (stamp !== null && stamp !== judged && stamp === last) return stamp
+    if (stamp !== '' && stamp !== judged && stamp === last) return stamp
     last = stamp
   }
 }

@@ -4,10 +4,9 @@ import type { Reviewer } from '../../../contract/kept-review'
 import type { FrozenRules } from '../../../contract/rules'
 import { total } from '../../../contract/total'
 import { MODES } from '../../git/trees'
-import { annotatedDiff, type ChangedFile, type Unit } from '../inventory'
+import { annotatedDiff, type ChangedFile, isBinary, linesMarked, type Unit } from '../inventory'
 import type { Inquiry } from './inquiry'
 import { pack } from './pack'
-import { isBinary } from './prepare'
 import { hunkTokens, tokensIn } from './tokens'
 
 const OUTLINED_FILES = 60
@@ -41,12 +40,10 @@ export function changeOf({ path, oldPath, mode, oldMode }: ChangedFile): 'added'
 
 /** A file, without its lines. */
 export function outlineOf(file: ChangedFile): object {
-  const { path, oldPath, hunks } = file
-  const marked = (wanted: string): number =>
-    total(hunks, ({ lines }) => lines.filter(({ mark }) => mark === wanted).length)
+  const { path, oldPath } = file
   const change = changeOf(file)
   const extra = { ...(change === 'renamed' && { oldPath }), ...(isBinary(file) && { binary: true }) }
-  return { path, change, ...extra, added: marked('+'), removed: marked('-') }
+  return { path, change, ...extra, added: linesMarked([file], '+'), removed: linesMarked([file], '-') }
 }
 
 export const pathsOf = (units: { path: string }[]): string[] => [...new Set(units.map(({ path }) => path))]

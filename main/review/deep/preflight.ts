@@ -2,9 +2,10 @@ import { groupBy } from '../../../contract/group-by'
 import type { KeptReview, Reviewer } from '../../../contract/kept-review'
 import type { Preflight } from '../../../contract/preflight'
 import { total } from '../../../contract/total'
-import { type ChangedFile, type Unit, unitsOf } from '../inventory'
+import { type ChangedFile, linesMarked, type Unit, unitsOf } from '../inventory'
 import { planScopes } from './batches'
 import type { Material } from './material'
+import { eachOnce } from './notes'
 import { pack } from './pack'
 import { briefing, indexOf, lessBriefing, packByFile, pathsOf, tokensOfUnit } from './packets'
 import type { Price } from './price'
@@ -13,9 +14,6 @@ import { removalsIn } from './removals'
 import { ENTRY_TOKENS, PROMPT_TOKENS, roomOf, tokensIn } from './tokens'
 
 type Planned = Pick<KeptReview, 'pins' | 'description' | 'rules' | 'reviewer' | 'budget' | 'notes'>
-
-const linesOf = ({ hunks }: ChangedFile, mark: string): number =>
-  total(hunks, ({ lines }) => total(lines, (line) => Number(line.mark === mark)))
 
 export function preflightOf(material: Material, review: Planned, price: Price | null = null): Preflight {
   const { pins, rules, reviewer, budget } = review
@@ -33,8 +31,8 @@ export function preflightOf(material: Material, review: Planned, price: Price | 
     counts: {
       files: files.length,
       hunks: unitsOf(files).length,
-      added: total(files, (file) => linesOf(file, '+')),
-      removed: total(files, (file) => linesOf(file, '-')),
+      added: linesMarked(files, '+'),
+      removed: linesMarked(files, '-'),
       deletions: files.filter((file) => removalsIn(file).length > 0).length,
       symbols: material.symbols.length,
       rules: rules.rules.length,
@@ -56,7 +54,7 @@ export function preflightOf(material: Material, review: Planned, price: Price | 
     cost,
     budget,
     withinBudget: reviewer.mode === 'manual' ? null : isWithin(budget, estimate.tokens, cost?.usd),
-    notes: [...new Map(notes.map((note) => [note.text, note])).values()],
+    notes: eachOnce(notes),
   }
 }
 

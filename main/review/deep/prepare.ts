@@ -1,14 +1,11 @@
 // S0: all that can be known of the pins without a model, or a checkout.
-import type { KeptReview, RunNote } from '../../../contract/kept-review'
-import { count, listSome } from '../../../contract/words'
+import type { KeptReview } from '../../../contract/kept-review'
 import type { Repository } from '../../git/repository'
-import { MODES } from '../../git/trees'
-import { type ChangedFile, takeInventory } from '../inventory'
+import { takeInventory } from '../inventory'
 import { sweep } from '../rules/sweep'
 import { filesOfCommit } from './commit-files'
 import type { Material } from './material'
-
-const NAMED_IN_NOTE = 20
+import { notesOnUnread } from './notes'
 
 export async function gatherMaterial(
   repository: Repository,
@@ -35,23 +32,4 @@ export async function gatherMaterial(
   }
   const swept = await sweep(rules, material.files, signal)
   return { ...material, hits: swept.hits, notes: [...material.notes, ...swept.notes, ...notesOnUnread(material.files)] }
-}
-
-export const isBinary = ({ notes }: ChangedFile): boolean => notes.some((note) => note.startsWith('Binary files'))
-
-export const isSubmodule = ({ mode, oldMode }: ChangedFile): boolean => [mode, oldMode].includes(MODES.submodule)
-
-export function notesOnUnread(files: ChangedFile[]): RunNote[] {
-  const pathsOf = (test: typeof isBinary): string[] => files.filter(test).map(({ path }) => path)
-  return [
-    ...unchecked(pathsOf(isBinary), 'binary file', 'Judged by name alone, with the content unread'),
-    ...unchecked(pathsOf(isSubmodule), 'submodule', 'Judged by commit id alone, with the content unread'),
-  ]
-}
-
-/** One note about a list that can be long, or none if it is empty. */
-export function unchecked(items: Iterable<string>, noun: string, what: string): RunNote[] {
-  const all = [...new Set(items)]
-  if (all.length === 0) return []
-  return [{ kind: 'unchecked', text: `${what} (${count(all.length, noun)}): ${listSome(all, NAMED_IN_NOTE)}` }]
 }

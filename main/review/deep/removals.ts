@@ -9,8 +9,8 @@ import { type Candidate, isStanding, raise } from './candidates'
 import { type ClaimedReads, outsideCheckout } from './claimed-reads'
 import { gapError, type Inquiry, pursue } from './inquiry'
 import { accountForFiles } from './ledger'
+import { unchecked } from './notes'
 import { briefing, changeOf, diffOf, filesOf, indexOf, outlineOf, packByFile, pathsOf } from './packets'
-import { unchecked } from './prepare'
 import { type Carried, summariesOf } from './survey'
 
 const ISSUE_CHARS = 200

@@ -6,9 +6,9 @@ import { ComprehensionAnswer, RiskAnswer } from './answers'
 import { type ClaimedReads, outsideCheckout } from './claimed-reads'
 import { type Inquiry, isBlank, pursue } from './inquiry'
 import { accountForFiles } from './ledger'
+import { unchecked } from './notes'
 import { pack } from './pack'
 import { briefing, diffOf, filesOf, outlineOf, packByFile, pathsOf } from './packets'
-import { unchecked } from './prepare'
 import { tokensIn } from './tokens'
 
 const SUMMARY_CHARS = 600

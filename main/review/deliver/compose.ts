@@ -6,6 +6,7 @@ import type { KeptFinding } from '../../../contract/kept-review'
 import { LIMITS } from '../../../contract/limits'
 import { oneLine, printable } from '../../../contract/words'
 import { asText } from '../../github/markdown'
+import { fenced } from '../../store/fences'
 import type { ChangedFile } from '../inventory'
 
 export interface Remark {
@@ -54,11 +55,6 @@ export function anchorOf(
 }
 
 const asProse = (text: string): string => asText(clipped(text, TEXT_CHARS))
-
-function fenced(code: string): string {
-  const fence = '`'.repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1)
-  return `${fence}\n${code}\n${fence}`
-}
 
 function inBody({ finding, text }: Remark): string {
   const { severity, repo, side, quote } = finding

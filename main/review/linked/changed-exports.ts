@@ -71,10 +71,13 @@ function changedIn({ path, oldPath }: ChangedFile, old: Scripts, now: Scripts): 
   }))
 }
 
+/** A list of exports, a default that is a bare name, or CommonJS. A file with none of them need not be parsed. */
+const MAY_FORWARD = /\bexport\s*(type\s*)?[*{]|\bexport\s+default\s+[\w$]+\s*?(;\s*?)?$|\bmodule\.exports/m
+
 /** For a module and one of its names, or `*`: the modules that hand it on, and under which name. */
 function forwardsTo(scripts: Scripts): Map<string, (Forward & { module: string })[]> {
   const forwards = [...scripts.texts].flatMap(([path, text]) =>
-    /\bexport\s*(type\s*)?[*{]|\bexport\s+default\s+[\w$]+\s*?(;\s*?)?$|\bmodule\.exports/m.test(text)
+    MAY_FORWARD.test(text)
       ? scripts.exportsOf(path).forwards.map((each) => ({ ...each, module: moduleOf(path), path }))
       : [],
   )

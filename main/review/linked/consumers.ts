@@ -1,5 +1,6 @@
 // Which files of the reviewed repository use a linked package's exports.
 import type { Node, Program } from '@babel/types'
+import { groupBy } from '../../../contract/group-by'
 import type { ChangedExport } from './changed-exports'
 import { exportsOf, importedBy } from './exports'
 import { isScript, namesIn, parseScript, requiredBy, walk } from './syntax'
@@ -60,10 +61,9 @@ export function useOf(path: string, text: string, packageName: string): Use {
 /** Indexes the files once, and then answers for each export. */
 export function consumersAmong(uses: Use[]): (symbol: ChangedExport) => string[] {
   const index = (keysOf: (use: Use) => Iterable<string>): ((key: string) => string[]) => {
-    const paths = new Map<string, string[]>()
-    for (const use of uses)
-      for (const key of keysOf(use)) if (!paths.get(key)?.push(use.path)) paths.set(key, [use.path])
-    return (key) => paths.get(key) ?? []
+    const entries = uses.flatMap((use) => [...keysOf(use)].map((key) => ({ key, path: use.path })))
+    const byKey = groupBy(entries, ({ key }) => key)
+    return (key) => byKey.get(key)?.map(({ path }) => path) ?? []
   }
   const takesAny = (use: Use): boolean => use.holdsAll || use.imported.size > 0
   const importing = index((use) => (use.holdsAll ? [...use.imported, ...use.names] : use.imported))
@@ -75,9 +75,10 @@ export function consumersAmong(uses: Use[]): (symbol: ChangedExport) => string[]
     if (name.startsWith('*')) return uses.filter(takesAny).map(({ path }) => path)
     // Behind a barrel that gives it a name, a module's default is not the package's.
     const names = name === 'default' && aliases.length > 0 ? aliases : [name, ...aliases]
-    const handedOn = forwards.flatMap(([ours, theirs]) =>
-      ours === '*' ? names : theirs === '*' || names.includes(theirs) ? ours : [],
-    )
+    const handedOn = forwards.flatMap(([ours, theirs]) => {
+      if (ours === '*') return names
+      return theirs === '*' || names.includes(theirs) ? ours : []
+    })
     const paths = [
       ...names.flatMap(importing),
       ...handedOn.filter((each) => each !== 'default').flatMap(importingElsewhere),

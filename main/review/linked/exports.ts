@@ -1,5 +1,6 @@
 // What one file exports, in a form that two versions of it can be compared by.
 import type { Node, Program, Statement } from '@babel/types'
+import { groupBy } from '../../../contract/group-by'
 import { digestOf } from '../../store/files'
 import { nameOf, namesIn, requiredBy, walk } from './syntax'
 
@@ -26,7 +27,10 @@ const shapeOf = (nodes: Node[] = []): string =>
   digestOf(JSON.stringify(nodes, (key, value: unknown) => (LAYOUT.has(key) ? undefined : value)))
 
 function add(map: Map<string, Node[]>, name: string | null, node: Node): void {
-  if (name !== null && !map.get(name)?.push(node)) map.set(name, [node])
+  if (name === null) return
+  const nodes = map.get(name) ?? []
+  nodes.push(node)
+  map.set(name, nodes)
 }
 
 function boundBy(pattern: Node | null): string[] {
@@ -132,14 +136,12 @@ export const changedMembers = (before?: Node[], after?: Node[]): string[] =>
 
 /** The exports that use one of these names of the file, directly or through its other declarations. */
 export function exportsUsing({ own, locals }: Exports, names: string[]): string[] {
-  const users = new Map<string, string[]>()
-  for (const [user, nodes] of locals) {
-    for (const name of nodes.flatMap((node) => [...namesIn(node)])) {
-      if (!users.get(name)?.push(user)) users.set(name, [user])
-    }
-  }
+  const uses = [...locals].flatMap(([user, nodes]) =>
+    nodes.flatMap((node) => [...namesIn(node)].map((name) => ({ user, name }))),
+  )
+  const usesOf = groupBy(uses, ({ name }) => name)
   const reached = new Set(names)
-  for (const name of reached) for (const user of users.get(name) ?? []) reached.add(user)
+  for (const name of reached) for (const { user } of usesOf.get(name) ?? []) reached.add(user)
   const isReached = (node: Node): boolean => [...namesIn(node)].some((name) => reached.has(name))
   return [...own].flatMap(([name, nodes]) => (nodes.some(isReached) ? [name] : []))
 }

@@ -16,14 +16,15 @@ const TEMPLATES = ['vue', 'svelte', 'astro', 'mdx'].map((extension) => `:(icase)
 const NOT_VENDORED = ':(exclude,glob)**/node_modules/**'
 const PROSE = ['md', 'txt', 'rst']
 
+/** From the word `import` to the dot that begins its path. */
+const RELATIVE_IMPORT = /^import\b(?:(?!^import\b)[\w$\s,{}*])+['"]\./gm
+
 /** By the text alone, since to parse all of a large repository would take seconds. */
 function relaysOf(changed: ChangedExport[], files: ChangedFile[], { texts }: Scripts): string[] {
   const names = new Set(changed.flatMap(({ name, aliases, change }) => (change === 'added' ? [] : [name, ...aliases])))
   const inDiff = new Set(files.map(({ path }) => path))
   const importsOne = (text: string): boolean =>
-    (text.match(/^import\b(?:(?!^import\b)[\w$\s,{}*])+['"]\./gm) ?? []).some((clause) =>
-      clause.split(/[^\w$]+/).some((word) => names.has(word)),
-    )
+    (text.match(RELATIVE_IMPORT) ?? []).some((clause) => clause.split(/[^\w$]+/).some((word) => names.has(word)))
   return [...texts].flatMap(([path, text]) => (!inDiff.has(path) && importsOne(text) ? [path] : []))
 }
 

@@ -1,3 +1,4 @@
+import { fenced, ticksAround } from '../../store/fences'
 import type { Block, Line, ReportDocument, Span } from './blocks'
 
 export function toMarkdown({ title, isDraft, status, tallies, lead, sections }: ReportDocument): string {
@@ -21,17 +22,12 @@ function block(each: Block): string {
       return each.items.map((item) => `- ${inline(item, '  ')}`).join('\n')
     case 'facts':
       return each.rows.map(([label, value]) => `- **${label}:** ${inline(value, '  ')}`).join('\n')
-    case 'code': {
-      const fence = ticksAround(each.text, 3)
-      return `${fence}\n${each.text}\n${fence}`
-    }
+    case 'code':
+      return fenced(each.text)
     case 'entry':
       return [`### ${each.tag}: ${inline(each.title)}`, ...each.blocks.map(block)].join('\n\n')
   }
 }
-
-const ticksAround = (text: string, fewest: number): string =>
-  '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), fewest))
 
 // GitHub makes a link of an address, and calls up whoever is mentioned, even through backslashes. In code it does not.
 const LIVE = /:\/\/|www\.|@\w|#\d/i
@@ -62,7 +58,7 @@ const escaped = (text: string): string => text.replace(/[\\`*[\]<>&~|#$]|(?<![a-
 const unopened = (line: string): string => line.replace(/^[-+=:]/, '\\$&').replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2')
 
 function codeSpan(text: string): string {
-  const ticks = ticksAround(text, 1)
+  const ticks = ticksAround(text)
   const pad = /^[` ]|[` ]$/.test(text) ? ' ' : ''
   return ticks + pad + text + pad + ticks
 }

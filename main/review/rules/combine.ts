@@ -1,3 +1,4 @@
+import { groupBy } from '../../../contract/group-by'
 import { type FrozenRules, TIERS } from '../../../contract/rules'
 import { parseDocument } from './parse'
 import type { Version } from './versions'
@@ -16,12 +17,11 @@ export function combine(chosen: Layer[]): FrozenRules {
   const enabled = layers.flatMap((layer) =>
     layer.rules.filter(({ code }) => !layer.disabled.includes(code)).map((rule) => ({ rule, layer })),
   )
-  const byCode = new Map<string, typeof layers>()
-  for (const { rule, layer } of enabled) byCode.set(rule.code, [...(byCode.get(rule.code) ?? []), layer])
+  const byCode = groupBy(enabled, ({ rule }) => rule.code)
 
   const notes: string[] = []
   const rules = enabled.flatMap(({ rule: { code, title, severity, tags, globs, sweeps, markdown }, layer }) => {
-    const holders = byCode.get(code) ?? []
+    const holders = byCode.get(code)?.map((each) => each.layer) ?? []
     const standing = holders.filter(({ tier }) => tier === holders.at(-1)?.tier)
     const others = standing.flatMap((other) => (other === layer ? [] : [`"${other.name}"`])).join(' and ')
     const rule = { code, title, severity, tags, globs, sweeps, markdown, ruleset: layer.name }

@@ -25,7 +25,9 @@ export interface ParsedDocument {
 }
 
 const RULE_HEADING = /^(\d+[a-z]?)\.\s+(\S.*)/s
+/** A heading that begins as "Rule 7", "SEC-7:" or "7)" does. */
 const LIKE_A_CODE = /^[*`[]*(?:rule\s*#?\d|[a-z]{1,5}-?\d+[.:)]|\d+[a-z]{0,2}(?:[.:)]|\s+[-–—]|$))/i
+/** A rule's heading that is indented, lacks its space or has too many marks. */
 const BROKEN_HEADING = /^(?:\s+#{3,6}\s*|#{3,6}|#{7,}\s+)\d+[a-z]?\./
 const FIELD = /^\s*(?:[-*]\s+)?\*\*(tags|globs|sweep)(?::\*\*|\*\*:)(.*)/is
 const HOW_TO_WRITE = 'A rule begins with a heading such as "### 7. Title".'

@@ -34,6 +34,7 @@ export function readSweepRow({ number, text, isFenced }: Line, warn: Warn): Swee
   return { pattern: withoutTableEscapes(written), codes }
 }
 
+/** A code span between one or two backticks. Its groups are the marks and the text. */
 const SPAN = /(?<!`)(`{1,2})(?!`)(.+?)(?<!`)\1(?!`)/.source
 
 /** Between double backticks, a space at each end only keeps a backtick of the text apart from them. */

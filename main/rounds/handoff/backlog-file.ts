@@ -1,6 +1,7 @@
 // Slipway's part of a backlog stands between two markers. The rest of the file is a person's, and keeps every byte.
 import { digestOf } from '../../store/files'
-import { gapAfter, lineEndingOf } from './disk'
+import { lineEndingOf } from '../../store/text-form'
+import { gapAfter } from './disk'
 
 const MOST_LINES = 149
 /** For a file that its owner's text has filled already. */

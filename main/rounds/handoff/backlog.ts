@@ -4,6 +4,7 @@ import type { Goal } from '../../store/goal'
 import { adviceOf, openFaults, progressOf, slicesToGo } from '../facts'
 import { nitsOf } from '../judge/findings'
 import { gateInHand, nextMove } from '../next-move'
+import { vetoable } from '../person'
 import { describeMove } from '../words'
 import type { Part } from './backlog-file'
 import type { Entry } from './journal'
@@ -19,17 +20,16 @@ export const nitLines = (id: string, goal: Goal, pen: Pen): { text: string; line
   }))
 
 export function backlogPart(id: string, sentence: string, goal: Goal, entries: Entry[], pen: Pen): Part {
-  const { course, ledger, adopted } = goal
+  const { course, ledger } = goal
   const say = (text: string): string => pen.line(text, LINE_CHARS)
   const move = nextMove(goal)
   const gate = gateInHand(course)
   const left = slicesToGo(goal)
   const stands = (round: number): boolean => ledger[round - 1]?.isUndone === false
 
-  const advised = adopted.flatMap(({ round, isVetoed }) => {
-    const decision = !isVetoed && stands(round) && adviceOf(goal, round)
-    return decision ? [{ round, decision }] : []
-  })
+  const advised = vetoable(goal)
+    .map(({ round }) => ({ round, decision: adviceOf(goal, round) }))
+    .filter(({ decision }) => decision)
   const settled = course.standards.filter(({ standard }) => !advised.some(({ decision }) => decision === standard))
   const blockers = [...(course.decision ? [course.decision.question] : []), ...openFaults(gate).map(({ text }) => text)]
   const state = move.do === 'finish' ? 'met' : move.do === 'stop' ? 'stopped' : 'under way'

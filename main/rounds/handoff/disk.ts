@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { ACTIVE_HANDOFF, ARCHIVE_FOLDER, isArchive, isBacklog, SIDE_BACKLOG } from '../../changes/handoff-paths'
 import { LIMITS } from '../../../contract/limits'
 import { listFolder, writeText } from '../../store/files'
+import { lineEndingOf } from '../../store/text-form'
 
 const statsAt = (root: string, path: string): Stats | undefined =>
   lstatSync(join(root, path), { throwIfNoEntry: false })
@@ -45,8 +46,6 @@ export const handoffPathsIn = (root: string): string[] => [
   ...backlogsIn(root),
   ...archivesIn(root),
 ]
-
-export const lineEndingOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n'
 
 /** What must follow a text for a blank line to part it from whatever is added. */
 export function gapAfter(text: string): string {

@@ -19,7 +19,7 @@ const obstaclesIn = (root: string): string[] =>
   [...handoffPathsIn(root), `${ARCHIVE_FOLDER}/any`].flatMap((path) => obstacleTo(root, path) ?? [])
 
 /** Copies are kept, since no snapshot holds `active.md`, and git may ignore the others. */
-export function keepHandoffFiles(root: string, folder: string): void {
+function keepHandoffFiles(root: string, folder: string): void {
   const files = handoffPathsIn(root).filter((path) => {
     const bytes = readPlain(root, path)
     return bytes && writePlain(copiesIn(folder), path, bytes)

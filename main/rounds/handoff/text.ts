@@ -1,6 +1,7 @@
 // What an agent or a person wrote, made fit to stand in a file that ships.
-import { stripVTControlCharacters } from 'node:util'
 import { oneLine, printable } from '../../../contract/words'
+import { plainLines } from '../../privacy/plain-lines'
+import { codeSpan } from '../../store/fences'
 
 /** Takes secrets and a machine's paths out. */
 export type Hider = (text: string) => string
@@ -18,15 +19,10 @@ export const commandLine = (command: string): string => printable(command.trim()
 
 export function penFor(hide: Hider): Pen {
   // Secrets go before the text is cut, since half of one would not be recognised.
-  const clean = (text: string): string =>
-    hide(printable(stripVTControlCharacters(text).replace(/\r\n?|[\u2028\u2029]/g, '\n'))).replaceAll('<!--', '<! --')
+  const clean = (text: string): string => hide(plainLines(text)).replaceAll('<!--', '<! --')
   return {
     line: (text, mostChars) => oneLine(clean(text), mostChars).replace(/[\\<`]|\](?=[([])/g, '\\$&'),
-    code(text) {
-      const command = commandLine(clean(text))
-      const ticks = '`'.repeat((command.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1)
-      return ticks.length > 1 ? `${ticks} ${command} ${ticks}` : `\`${command}\``
-    },
+    code: (text) => codeSpan(commandLine(clean(text))),
     block: (text) =>
       clean(text)
         .trim()

@@ -1,12 +1,11 @@
 // What a gate's reviewer is told and asked. It is pure, and bounded however long the goal has run.
 import type { Review, VerifyResult } from '../../../contract/review'
-import { isWorkerRole } from '../../../contract/rounds-words'
 import { listSome, oneLine } from '../../../contract/words'
 import type { AcceptanceItem } from '../../review/ledger'
 import type { Gate, Goal } from '../../store/goal'
 import { adviceOf, slicesOf } from '../facts'
 import { vetoable } from '../person'
-import { isAbout, nitsOf } from './findings'
+import { nitsOf, workOn } from './findings'
 
 const MOST_LISTED = 20
 const MOST_REPORTS = 3
@@ -44,8 +43,7 @@ export function sliceContext(goal: Goal, gate: Gate, others: string[]): object {
   }))
   return {
     slice,
-    unverifiedReports: goal.ledger
-      .filter((round) => isWorkerRole(round.role) && !round.isUndone && isAbout(round, gate))
+    unverifiedReports: workOn(goal, gate)
       .slice(-MOST_REPORTS)
       .map(({ role, result, summary, notes }) => ({
         role,

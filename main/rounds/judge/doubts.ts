@@ -2,7 +2,7 @@
 import type { Review } from '../../../contract/review'
 import { count, listSome } from '../../../contract/words'
 import { MODES } from '../../git/trees'
-import type { ChangedFile } from '../../review/inventory'
+import { type ChangedFile, linesMarked } from '../../review/inventory'
 import { isRunnerFile, wordsOf } from '../../review/reproduction'
 
 const MOST_OTHER_FILES = 2
@@ -23,9 +23,6 @@ export interface CheckedFix {
   isTest: (path: string) => boolean
 }
 
-const editsOf = ({ hunks }: ChangedFile): string[] =>
-  hunks.flatMap(({ lines }) => lines.map(({ mark }) => mark)).filter((mark) => mark !== ' ')
-
 /** Why a reviewer must read this fix, or null if its checks can be believed. */
 export function doubtAbout({ review, files, reviewed, commands, isTest }: CheckedFix): string | null {
   const hadFailed = review.verify.some(({ passed }) => !passed)
@@ -36,7 +33,7 @@ export function doubtAbout({ review, files, reviewed, commands, isTest }: Checke
     if (isRunnerFile(file.path) || isRunnerFile(file.oldPath)) return true
     if (file.oldMode === MODES.deleted) return false
     // One more case beside a fix is welcome. Where a command had failed, an added line could be what skips its test.
-    if (isTest(file.oldPath)) return hadFailed || file.path !== file.oldPath || editsOf(file).includes('-')
+    if (isTest(file.oldPath)) return hadFailed || file.path !== file.oldPath || linesMarked([file], '-') > 0
     return run.has(file.oldPath) && (hadFailed || !faulted.includes(file.oldPath))
   }
   const measures = files.filter(movesTarget).map(({ path }) => path)
@@ -47,7 +44,7 @@ export function doubtAbout({ review, files, reviewed, commands, isTest }: Checke
   const expected = new Set([...faulted, ...(hadFailed ? reviewed : [])])
   const others = code.map(({ path }) => path).filter((path) => !expected.has(path))
   if (others.length > MOST_OTHER_FILES) return `The fix reaches beyond its findings, into ${listSome(others)}.`
-  const lines = code.reduce((sum, file) => sum + editsOf(file).length, 0)
+  const lines = linesMarked(code, '+') + linesMarked(code, '-')
   return lines > MOST_LINES
     ? `The fix changes ${count(lines, 'line')}, which is more than a check can vouch for.`
     : null

@@ -2,15 +2,21 @@
 import type { Finding, Review, Severity } from '../../../contract/review'
 import { placeOf } from '../../../contract/review-words'
 import type { Round } from '../../../contract/round'
+import { isWorkerRole } from '../../../contract/rounds-words'
 import { oneLine } from '../../../contract/words'
 import { forRepair } from '../../review/for-repair'
 import type { Gate, GateFault, Goal } from '../../store/goal'
+import { roundsInForce } from '../facts'
 import { gateInHand } from '../next-move'
 
 const MOST_ALONGSIDE = 10
 const NIT_CHARS = 300
 
-export const isAbout = (round: Round, gate: Gate): boolean => round.slices.join() === gate.slices.join()
+const isAbout = (round: Round, gate: Gate): boolean => round.slices.join() === gate.slices.join()
+
+/** The workers' rounds on a gate that no veto has taken back. */
+export const workOn = (goal: Goal, gate: Gate): Round[] =>
+  roundsInForce(goal).filter((round) => isWorkerRole(round.role) && isAbout(round, gate))
 
 /** Null until this gate has had a review. */
 export function lastReviewOf({ ledger }: Goal, gate: Gate): Review | null {

@@ -1,13 +1,12 @@
 // What git says of the range that a gate judges.
 import { posix } from 'node:path'
 import { LIMITS } from '../../../contract/limits'
-import { isWorkerRole } from '../../../contract/rounds-words'
 import { fileAt, MODES, type TreeChange, treeWith } from '../../git/trees'
 import type { ChangeRun } from '../../pipeline/change-run'
 import { type ChangedFile, takeInventory } from '../../review/inventory'
 import type { Gate, Goal } from '../../store/goal'
 import { productChanges } from '../handoff/paths'
-import { isAbout } from './findings'
+import { workOn } from './findings'
 
 export interface ProductRange {
   from: string
@@ -26,8 +25,8 @@ export async function filesBetween(run: ChangeRun, from: string, to: string): Pr
 }
 
 /** The files that changed outside this slice's rounds: by a person, by a command, or for a slice that was cut away. */
-export async function editedByOthers(run: ChangeRun, { ledger }: Goal, gate: Gate, now: string): Promise<string[]> {
-  const own = ledger.filter((round) => isWorkerRole(round.role) && !round.isUndone && isAbout(round, gate))
+export async function editedByOthers(run: ChangeRun, goal: Goal, gate: Gate, now: string): Promise<string[]> {
+  const own = workOn(goal, gate)
   const starts = [gate.from, ...own.map(({ to }) => to)]
   const paths = new Set<string>()
   for (const [index, from] of starts.entries()) {

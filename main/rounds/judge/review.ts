@@ -11,8 +11,8 @@ import { saysTheSame } from '../../review/findings'
 import { annotatedDiff } from '../../review/inventory'
 import { MOST_FINDINGS, ReviewAnswer } from '../../review/ledger'
 import { squeeze } from '../../review/quotes'
-import { type ReviewBrief, reviewWorktree } from '../../review/review'
-import { faultsOf } from '../../review/verdict'
+import { type ReviewBrief, reviewBy } from '../../review/review'
+import { faultsOf, passOrFail } from '../../review/verdict'
 import type { Gate, Goal } from '../../store/goal'
 import type { Outcome } from '../advance'
 import { goalOf } from '../goal'
@@ -67,16 +67,15 @@ export async function reviewRound(
   }
 
   const addenda = name === 'review' ? ['review-gate'] : ['review-gate', 'deep-review']
-  const account = (review: Review): ReturnType<typeof withDrift> =>
-    withDrift(withFollowUps(withRegressions(review, goal, gate, older), previous), previous, goal.course.standards)
   let decision: Outcome['decision']
   const overrule = (claimed: Review): Review => {
-    const { review, ...drift } = account(claimed)
+    const followedUp = withFollowUps(withRegressions(claimed, goal, gate, older), previous)
+    const { review, ...drift } = withDrift(followedUp, previous, goal.course.standards)
     decision = drift.decision
-    return { ...review, verdict: faultsOf(review).length > 0 ? 'fail' : 'pass' }
+    return { ...review, verdict: passOrFail(review) }
   }
   const { review: judged, answer } = await onTier(run, name, (route) =>
-    reviewWorktree(run, { ...brief, overrule }, { name, skill: 'review', addenda, route, answer: GateAnswer }),
+    reviewBy(run, { ...brief, overrule }, { name, skill: 'review', addenda, route, answer: GateAnswer }),
   )
 
   const review = await withNitsFollowed(run, goal, judged, previous, range)

@@ -6,7 +6,7 @@ import { numbered } from './slice-edits'
 import { describeWish, withRequests } from './wishes'
 
 /** Applies what a person has asked for since the last round. While a round is open, all of it stays pending. */
-export function takeInSteering(run: ChangeRun): void {
+export function takeInRequests(run: ChangeRun): void {
   const { places } = run.repository
   const before = goalOf(run)
   const requests = before.open ? [] : pendingRequests(places, run.work, before)

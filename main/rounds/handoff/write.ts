@@ -150,7 +150,10 @@ export async function removeActive({ worktree }: ChangeRun, isSpent: boolean): P
   await worktree.git.run(['restore', `--source=${worktree.base}`, '--', ACTIVE_HANDOFF], { expect: [1] })
 }
 
-/** Saves the session's close. Once the goal is met, it closes the handoff too. */
+/**
+ * Saves the session's close. Once the goal is met, it closes the handoff too. It is not for a run that an error or Ctrl-C
+ * has cut off: a job's answer is found again by the files, so a changed archive would have that job paid for twice.
+ */
 export async function closeRun(run: ChangeRun): Promise<void> {
   const desk = deskFor(run, goalOf(run))
   const { goal, root, id, sentence, journal, pen } = desk

@@ -125,6 +125,8 @@ export const JobSummary = z.object({
   costUsd: z.number(),
   /** `rejected` is an answer that code did not accept; `failed` is no answer at all. */
   outcome: z.enum(['accepted', 'rejected', 'failed']),
+  /** It gave no answer because it was stopped, which is no fault of its own. */
+  stopped: z.boolean().optional(),
   folder: z.string(),
   /** A person took its work back. What it cost still counts. */
   undone: z.boolean().default(false),

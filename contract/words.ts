@@ -14,6 +14,10 @@ export function oneLine(text: string, mostChars = Infinity): string {
   return line.length > mostChars ? `${line.slice(0, mostChars - 1).replace(/\p{Cs}$/u, '')}…` : line
 }
 
+/** For a name in a command that a person may paste. Git allows `$`, `;` and quotes in a branch's name. */
+export const shellWord = (text: string): string =>
+  /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`
+
 export const firstLine = (text: string): string => text.split('\n', 1)[0] ?? ''
 
 /** Drops the control characters with which text could drive a terminal. */

@@ -1,6 +1,7 @@
 // Finds the work that a person means, and makes every refusal. Nothing here changes anything, but for fetching.
 import { existsSync } from 'node:fs'
 import { UsageError } from '../../contract/errors'
+import { shellWord } from '../../contract/words'
 import { listChanges } from '../changes/catalog'
 import { CHANGES_FOLDER } from '../changes/names'
 import type { Git } from '../git/git'
@@ -121,7 +122,7 @@ async function refuseIfCopyOfPull(git: Git, github: GitHub, target: Base, branch
   if (!isElsewhere && (await findPull(github, upstream, fork))?.state !== 'open') return
   throw new Error(
     `${branch} follows ${upstream} of another pull request or repository, so adopting it could open a second pull request. ` +
-      `Adopt that one by its number. If this is separate work, first run "git branch --unset-upstream ${branch}".`,
+      `Adopt that one by its number. If this is separate work, first run "git branch --unset-upstream ${shellWord(branch)}".`,
   )
 }
 

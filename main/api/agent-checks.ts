@@ -53,12 +53,13 @@ function ripgrepCheck(env: NodeJS.ProcessEnv): NamedCheck {
 }
 
 export function describeRoles(settings: Settings): string {
-  const routes = ROLES.map((role) => routeOf(settings, role))
-  return routes
-    .map(
-      ({ provider, model, effort, why }) => `${[labelOf(provider), model, effort].filter(Boolean).join(', ')}. ${why}`,
-    )
-    .join('\n')
+  const lines = ROLES.map((role) => {
+    const { provider, model, effort, why } = routeOf(settings, role)
+    const line = `${[labelOf(provider), model, effort].filter(Boolean).join(', ')}. ${why}`
+    return { line, forAll: line.replace(`Role ${role}:`, 'Every role:') }
+  })
+  const alike = new Set(lines.map(({ forAll }) => forAll))
+  return (alike.size === 1 ? [...alike] : lines.map(({ line }) => line)).join('\n')
 }
 
 async function examineUsed(route: Route, { settings, root, env, probe }: Surroundings): Promise<Result> {

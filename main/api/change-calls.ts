@@ -2,6 +2,7 @@ import type { Handlers } from '../../contract/calls'
 import { messageOf, UsageError } from '../../contract/errors'
 import type { PlanMode } from '../../contract/plan-words'
 import type { startCalls, Started, StartOptions } from '../../contract/start'
+import { idOf } from '../../contract/words'
 import { changeMadeFrom, idIn, readRequest, requireStartable } from '../begin/request'
 import { changeName, newChangeName } from '../changes/names'
 import { hasBegun, requireNothingBelow } from '../changes/ties'
@@ -98,7 +99,7 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
       const record = openChangeRecord(repository.places, entry.name)
       if (!record || !board.card(entry).mergeInto) {
         throw new UsageError(
-          `${entry.name} has nothing to merge here. A local merge is for a change that has shipped without GitHub.`,
+          `${entry.name} has nothing to merge here. A local merge is for a change that has shipped without GitHub. To see where it stands: slipway show ${idOf(entry.name)}`,
         )
       }
       requireNothingBelow(repository.places, record.data)

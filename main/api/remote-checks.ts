@@ -1,4 +1,5 @@
 // What `doctor` says of the remotes, and of GitHub behind them.
+import { shellWord } from '../../contract/words'
 import { parseAddress } from '../git/address'
 import type { Git } from '../git/git'
 import { localDefault, remoteDefault, remoteOf, remoteTip, routeOf } from '../git/remote'
@@ -33,7 +34,7 @@ export async function describeRemotes(repository: Repository): Promise<Result> {
   const branch = await remoteDefault(repository, remote)
   if (!branch) {
     const local = await localDefault(repository)
-    return { warning: `${remote} has no ${local} yet. Run "git push ${remote} ${local}".` }
+    return { warning: `${remote} has no ${local} yet. Run "git push ${shellWord(remote)} ${shellWord(local)}".` }
   }
   const found = `${await answers(remote)}, and its default branch is ${branch}`
   if (!fork) return found
@@ -59,7 +60,7 @@ export async function describeGitHub({ git }: Repository): Promise<Result> {
 export async function describeServer({ git }: Repository): Promise<string> {
   const route = await routeOf(git).catch(() => null)
   const github = await reachGitHub(git, route?.remote ?? (await remoteOf(git)))
-  if (!github) return 'None'
+  if (!github) return 'none is needed without GitHub'
   const { repository, client } = github
   if (!client) return repository.apiUrl
   const found = `${repository.apiUrl}, with the token from ${tokenVariableSet(repository, git.env) ?? 'gh'}`

@@ -25,7 +25,9 @@ export async function currentChange(repository: Repository, folder: string): Pro
 export async function requireCurrentChange(repository: Repository, folder: string): Promise<string> {
   const current = await currentChange(repository, folder)
   if (current) return current.name
-  throw new UsageError('No change is named, and none is active. Name one, or choose one with "slipway switch CHANGE".')
+  throw new UsageError(
+    'No change is named, and none is active. Add an id from "slipway list", or choose one with "slipway switch CHANGE".',
+  )
 }
 
 export async function switchTo({ root, commonDir, git }: Repository, name: string | null): Promise<void> {

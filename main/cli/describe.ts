@@ -14,7 +14,7 @@ import { shortReview } from '../../contract/ruling-words'
 import { lastOpenStage } from '../../contract/stage-rules'
 import { STAGES, type State } from '../../contract/stages'
 import { describeWatch } from '../../contract/watch-rules'
-import { amountOf, count, listSome, oneLine } from '../../contract/words'
+import { amountOf, count, listSome, oneLine, shellWord } from '../../contract/words'
 import { idOf } from '../changes/names'
 import { faultsOf } from '../review/verdict'
 import { describeDeletions, describeProof } from './describe-findings'
@@ -70,11 +70,12 @@ export function describeChange(card: Card): string {
 }
 
 function whatNext(card: Card): string[] {
-  const resume = `slipway continue ${card.name} --until ${lastOpenStage(card.progress)}`
+  const name = shellWord(card.name)
+  const resume = `slipway continue ${name} --until ${lastOpenStage(card.progress)}`
   if (card.problem) return [`\nProblem: ${card.problem}`]
-  if (card.archived) return [`\nTo bring it back: slipway restore ${card.name}`]
+  if (card.archived) return [`\nTo bring it back: slipway restore ${name}`]
   if (card.waitsFor && !card.running && !card.error && (card.needs ?? card.waiting)) {
-    const again = `slipway continue ${card.name}`
+    const again = `slipway continue ${name}`
     const ways = [`${again}        looks again, as an open window does`, `${again} --now  starts without it`]
     return [`\n${card.needs ?? card.waiting}`, ...ways.map(indent)]
   }
@@ -83,24 +84,23 @@ function whatNext(card: Card): string[] {
   if (card.error) return [`\nFailed: ${card.error}`, `\nTo try again: ${resume}`]
   if (card.need) {
     const more = [
-      ...(card.need.kind === 'questions' ? [`slipway clarify ${card.name}`] : []),
-      ...(isMicro(card.need) ? [`slipway abandon ${card.name}`] : []),
+      ...(card.need.kind === 'questions' ? [`slipway clarify ${name}`] : []),
+      ...(isMicro(card.need) ? [`slipway abandon ${name}`] : []),
     ]
     return [`\nNeeds you: ${card.need.message}`, ...[...choices(card.need, resume), ...more].map(indent)]
   }
   if (card.planIssue?.isResting)
     return [`\nIt is plan-only, so it ends here. ${implementAdvice(card.planIssue.number)}`]
   if (card.compareUrl) {
-    const later = `Or, once there is a GitHub token: slipway continue ${card.name} --open-pr`
+    const later = `Or, once there is a GitHub token: slipway continue ${name} --open-pr`
     return [`\nOpen its pull request: ${card.compareUrl}`, later]
   }
   if (card.pull?.state === 'closed')
-    return [`\nIts pull request is closed. To open a new one: slipway continue ${card.name} --open-pr`]
-  if (card.mergeInto) return [`\nTo merge it into ${card.mergeInto}: slipway merge ${card.name}`]
-  if (card.pull?.state === 'merged')
-    return [`\n#${card.pull.number} is merged. To archive it: slipway archive ${card.name}`]
+    return [`\nIts pull request is closed. To open a new one: slipway continue ${name} --open-pr`]
+  if (card.mergeInto) return [`\nTo merge it into ${card.mergeInto}: slipway merge ${name}`]
+  if (card.pull?.state === 'merged') return [`\n#${card.pull.number} is merged. To archive it: slipway archive ${name}`]
   const step = shippedStepOf(card)
-  const shipped = step ? [`\n${step.text}. More: slipway pr ${card.name}`] : []
+  const shipped = step ? [`\n${step.text}. More: slipway pr ${name}`] : []
   return card.finished ? shipped : [...shipped, `\nTo go on: ${resume}`]
 }
 
@@ -226,17 +226,20 @@ export function describeList(cards: Card[]): string {
     .join('\n')
 }
 
-export function describeJobs(jobs: JobSummary[]): string {
+/** With `saysWhy`, each line names the settings that chose its agent. */
+export function describeJobs(jobs: JobSummary[], { saysWhy = true } = {}): string {
   const width = Math.max(8, ...jobs.map(({ name }) => name.length))
-  const lines = jobs.map(({ name, agent, model, effort, state, outcome, seconds, costUsd, undone, why }, index) => {
-    const ranOn = [agent, model, effort].filter(Boolean).join(', ')
-    const facts = [
-      state === 'done' ? outcome : state,
-      undone && 'undone',
-      `${seconds}s`,
-      costUsd > 0 && amountOf('usd', costUsd),
-    ]
-    return `${String(index + 1).padStart(3)}  ${name.padEnd(width)} ${facts.filter(Boolean).join(', ')}, on ${ranOn}. ${why}`
-  })
-  return ['Jobs ("slipway log --job N" prints one)', ...lines].join('\n')
+  const lines = jobs.map(
+    ({ name, agent, model, effort, state, outcome, seconds, costUsd, undone, why, stopped }, index) => {
+      const ranOn = [agent, model, effort].filter(Boolean).join(', ')
+      const facts = [
+        stopped ? 'stopped' : state === 'done' ? outcome : state,
+        undone && 'undone',
+        `${seconds}s`,
+        costUsd > 0 && amountOf('usd', costUsd),
+      ]
+      return `${String(index + 1).padStart(3)}  ${name.padEnd(width)} ${facts.filter(Boolean).join(', ')}, on ${ranOn}${saysWhy ? `. ${why}` : ''}`
+    },
+  )
+  return ['Jobs ("slipway log CHANGE --job N" prints one)', ...lines].join('\n')
 }

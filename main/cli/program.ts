@@ -1,5 +1,7 @@
 // Only describes the commands. Each one loads its own code, so that `--help` starts as fast as Node does.
 import { Command } from 'commander'
+import { existsSync } from 'node:fs'
+import { UsageError } from '../../contract/errors'
 import { version } from '../../package.json'
 import { addAdoptCommands } from './commands/adopt'
 import { addAppCommands } from './commands/app'
@@ -35,50 +37,69 @@ export const program = new Command('slipway')
   .option('--trust', 'trust the repository, and the commands in its settings as they now stand')
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError('Add --help to see how the command is used.')
-  .helpCommand(true)
   .exitOverride()
   .addHelpText(
     'after',
     `
 Examples:
   slipway demo                              a scripted change, with no agent or account
-  slipway run "Retry failed uploads"        a real one, to a draft pull request
+  slipway init                              set up your own repository
+  slipway run "Retry failed uploads"        a real change, to a draft pull request
   slipway continue k3x9 --until review-pr   resume one, by any part of its name
 
 Exit codes: 0 done, 1 failed, 2 usage, 3 needs a person.
 Settings are in fab/project/config.yaml. "slipway doctor" checks them.`,
   )
 
-action(
-  program.argument('[path]', 'open this repository in the desktop app'),
-  async () => (await import('./window')).openWindow,
-)
+action(program.argument('[path]', 'open this repository in the desktop app'), async () => {
+  const [path] = program.args
+  if (!path || existsSync(path)) return (await import('./window')).openWindow
+  const commands = program.commands.map((command) => command.name())
+  throw new UsageError((await import('./mistyped')).noSuchCommand(path, commands))
+})
 
 // In the order of `--help`.
+program.commandsGroup('Setting up:')
+addAppCommands(program)
+addSettingsCommands(program)
+addRecentCommands(program)
+
+program.commandsGroup('Beginning:')
 addStartCommands(program)
 addBeginCommands(program)
-addContinueCommand(program)
+addAdoptCommands(program)
+
+program.commandsGroup('Reading and steering:')
 addListCommands(program)
-addRoundsCommands(program)
-addVetoCommand(program)
+addContinueCommand(program)
+addDiffCommands(program)
+addPageCommands(program)
+addSteeringCommands(program)
+addMemoryCommands(program)
+
+program.commandsGroup('Finishing:')
+addQueueCommands(program)
+addArchiveCommands(program)
+
+program.commandsGroup('Workers:')
+addWorkerCommands(program)
+
+program.commandsGroup('Reviews:')
 addReviewCommand(program)
 addReviewsCommands(program)
-addInsightsCommand(program)
 addRulesCommands(program)
-addPlanCommands(program)
 addLinksCommands(program)
+addInsightsCommand(program)
 addEvalCommands(program)
-addAdoptCommands(program)
-addQueueCommands(program)
-addAppCommands(program)
-addWorkerCommands(program)
-addRecentCommands(program)
-addSteeringCommands(program)
-addPageCommands(program)
-addDiffCommands(program)
-addArchiveCommands(program)
-addMemoryCommands(program)
-addSettingsCommands(program)
+
+program.commandsGroup('Large goals, and plans on issues:')
+addRoundsCommands(program)
+addVetoCommand(program)
+addPlanCommands(program)
+
+program.commandsGroup('Help:').helpCommand('help [command]', "show a command's arguments and flags")
 
 // Last, since commands inherit it. A mistyped command then reaches the root's action, which can say so.
 program.allowExcessArguments()
+// With their arguments, the names would leave no room on a line for what each does.
+program.configureHelp({ subcommandTerm: (command) => command.name() })

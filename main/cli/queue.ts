@@ -32,6 +32,7 @@ export async function queue(_argument: string, options: QueueOptions): Promise<n
     () =>
       [
         ...(items.length > 0 ? items.map(describeItem) : ['Nothing needs you.']),
+        ...(items[0] ? [`\nTo see your choices: slipway show ${items[0].card.id}`] : []),
         ...(aside.length > 0 && !options.all ? [`\n${aside.length} set aside. --all lists those too.`] : []),
       ].join('\n'),
   )

@@ -3,6 +3,7 @@ import { ChangeSummary } from '../../contract/change'
 import { EXIT_CODES } from '../../contract/errors'
 import { type Filter, passes } from '../../contract/filter'
 import { planStopOf } from '../../contract/plan-review-words'
+import { count } from '../../contract/words'
 import { readCards, readDetail } from '../api/cards'
 import { searchIntakes } from '../archive/search'
 import { findChange, listChanges } from '../changes/catalog'
@@ -16,9 +17,8 @@ export async function list(
   options: GlobalOptions & Filter & { archived?: boolean; all?: boolean },
 ): Promise<number> {
   const repository = await openRepository(options)
-  const entries = (await listChanges(repository)).filter(
-    ({ archived }) => options.all || archived === Boolean(options.archived),
-  )
+  const every = await listChanges(repository)
+  const entries = every.filter(({ archived }) => options.all || archived === Boolean(options.archived))
   const inArchive = entries.filter(({ archived }) => archived)
   const byIntake = new Set(searchIntakes(inArchive, options.search ?? '').map(({ name }) => name))
   const cards = readCards(repository, entries).filter((card) =>
@@ -27,10 +27,13 @@ export async function list(
   print(
     options.json,
     cards.map((card) => ChangeSummary.parse(card)),
-    () => describeList(cards),
+    () => (cards.length === 0 && every.length > 0 ? describeNone(every.length) : describeList(cards)),
   )
   return EXIT_CODES.done
 }
+
+const describeNone = (total: number): string =>
+  `No change to list. "slipway list --all" shows the ${count(total, 'change')} here, archived or not.`
 
 export async function show(change: string, options: GlobalOptions): Promise<number> {
   const repository = await openRepository(options)
@@ -41,7 +44,7 @@ export async function show(change: string, options: GlobalOptions): Promise<numb
   print(options.json, { ...ChangeSummary.parse(card), ...(planReviews && { planReviews }) }, () =>
     [
       describeChange(card),
-      ...(jobs.length > 0 ? [describeJobs(jobs)] : []),
+      ...(jobs.length > 0 ? [describeJobs(jobs, { saysWhy: false })] : []),
       ...(planReviews ? [describePlanReviews(planReviews, planStopOf(card.need) !== undefined)] : []),
       ...reviews.slice(-1).map((review) => describeReview(review)),
     ].join('\n\n'),

@@ -7,6 +7,7 @@ import { Repository } from '../git/repository'
 import { kindOf } from '../settings/keys'
 import { readSettings } from '../settings/settings'
 import { findPrograms, settleTrust, trustOnly, withSession } from './attend'
+import { settingMeant } from './mistyped'
 import { type GlobalOptions, note, print } from './output'
 
 interface Options extends GlobalOptions {
@@ -41,9 +42,18 @@ export async function settings(key: string, options: Options, [, ...values]: str
   return EXIT_CODES.done
 }
 
+const guessAt = (typed: string, { settings }: SettingsView): string =>
+  kindOf(typed)
+    ? ''
+    : settingMeant(
+        typed,
+        settings.map(({ key }) => key),
+      )
+
 function list(view: SettingsView, prefix: string, { json, user }: Options): void {
   const under = view.settings.filter(({ key }) => !prefix || key.toLowerCase().startsWith(`${prefix.toLowerCase()}.`))
-  if (under.length === 0) throw new UsageError(`There is no setting called ${prefix}. "slipway settings" lists them.`)
+  if (under.length === 0)
+    throw new UsageError(`There is no setting called ${prefix}.${guessAt(prefix, view)} "slipway settings" lists them.`)
   const shown = under.filter(({ scopes }) => !user || scopes.includes('user'))
   print(json, shown, () => describeSettings(shown))
 }
@@ -63,7 +73,8 @@ function save(options: Options, editsIn: (view: SettingsView) => Edit[]): Promis
       const { name, version } = view.files[scope]
       const edits = editsIn(view)
       const { problems } = await call(session, 'settings.save', { scope, version, edits })
-      if (problems.length > 0) throw new UsageError(problems.map(({ key, message }) => `${key}: ${message}`).join('\n'))
+      if (problems.length > 0)
+        throw new UsageError(problems.map(({ key, message }) => `${key}: ${message}${guessAt(key, view)}`).join('\n'))
 
       const now = readSettings(session.repository)
       const saved = edits.map(({ key }) => describeSetting(now, key))

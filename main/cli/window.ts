@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { EXIT_CODES, UsageError } from '../../contract/errors'
+import { EXIT_CODES } from '../../contract/errors'
 import { WindowSession } from '../api/window-session'
 import { Repository } from '../git/repository'
 import { readText } from '../store/files'
@@ -26,8 +26,6 @@ const DOWNLOAD_MS = 5 * 60_000
 const START_UP_MS = 10_000
 
 export async function openWindow(path: string, options: GlobalOptions): Promise<number> {
-  if (path && !existsSync(path))
-    throw new UsageError(`"${path}" is neither a command nor a folder. "slipway --help" lists the commands.`)
   const repo = path || options.repo
   return showWindow(await openingFor({ ...options, repo }), options)
 }

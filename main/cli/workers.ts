@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { EXIT_CODES, UsageError } from '../../contract/errors'
 import { followTerminal } from '../../contract/follow-terminal'
 import { controlStringFilter } from '../../contract/terminal-guard'
+import { lastOpenStage } from '../../contract/stage-rules'
 import { call } from '../../contract/transport'
 import { amountOf, clockTime, count, printable } from '../../contract/words'
 import { PLAIN_MODES, type Workforce } from '../../contract/workers'
@@ -69,7 +70,9 @@ export async function stop(typed: string, options: GlobalOptions & { all?: boole
       for (const { work } of beside) await call(session, 'work.stop', { work })
       print(options.json, { stopped }, () => {
         if (stopped.length === 0) return 'Nothing was running.'
-        if (!wasAtRest) return `Stopped ${named || count(stopped.length, 'run')}. The work so far is kept.`
+        const resume = card && `\nTo go on: slipway continue ${card.id} --until ${lastOpenStage(card.progress)}`
+        if (!wasAtRest)
+          return `Stopped ${named || count(stopped.length, 'run')}. The work so far is kept.${resume ?? ''}`
         if (beside.length === 0) return `${named} was not running, so there was nothing to stop.`
         return `${named} was not running. Ended its ${beside.map(({ label }) => label).join(' and its ')}.`
       })

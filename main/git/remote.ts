@@ -1,8 +1,9 @@
 import { once } from 'node:events'
-import { count } from '../../contract/words'
+import { count, shellWord } from '../../contract/words'
 import { findRoute, type Route } from '../github/route'
 import type { Fork } from '../store/change-record'
 import { type Git, GitFailure } from './git'
+import { anchorsOf } from './relative-remote'
 import type { Repository } from './repository'
 import { sshAdvice } from './ssh'
 
@@ -19,7 +20,7 @@ export interface Base {
 
 /** GitHub would make the first branch that is pushed its default, and have nothing to open a pull request against. */
 export const unpushedBase = ({ remote, branch }: Base): string =>
-  `${remote} has no ${branch} for a pull request to go into. Run "git push ${remote} ${branch}".`
+  `${remote} has no ${branch} for a pull request to go into. Run "git push ${shellWord(remote ?? '')} ${shellWord(branch)}".`
 
 const USUAL_DEFAULTS = ['main', 'master', 'trunk']
 // Without the empty map, a mirror's own refspec would move its local branch too. FETCH_HEAD is the person's: their
@@ -194,7 +195,7 @@ export async function pushToRef(
 ): Promise<void> {
   await git.run(['push', '--no-follow-tags', '--', remote, `${commit}:${ref}`], {
     // In a mirror, git would refuse to push one branch alone.
-    config: [`remote.${remote}.mirror=false`],
+    config: [`remote.${remote}.mirror=false`, ...(await anchorsOf(git, remote))],
     network: PUSHING,
     signal,
   })

@@ -118,7 +118,7 @@ async function requireProjectFiles(git: Git): Promise<void> {
   )
 }
 
-async function listWorktrees(git: Git): Promise<ListedWorktree[]> {
+export async function listWorktrees(git: Git): Promise<ListedWorktree[]> {
   const blocks = (await git.text(['worktree', 'list', '--porcelain'])).split('\n\n')
   return blocks.flatMap((block) => {
     const path = /^worktree (.+)$/m.exec(block)?.[1]

@@ -67,7 +67,6 @@ export function layoutOf(tracked: string[]): Layout {
     return language
   })
   const inFolders = code.filter((path) => path.includes('/'))
-  const isFlat = code.length - inFolders.length > code.length * FLAT_SHARE
 
   let untested = code
   const testPaths = TEST_GLOBS.flatMap(([glob, matcher]) => {
@@ -75,6 +74,10 @@ export function layoutOf(tracked: string[]): Layout {
     untested = untested.filter((path) => !matcher.test(path))
     return untested.length < before ? [glob] : []
   })
+  // Tests do not count, or many of them would hide a package that is one file at the top.
+  const isFlat = [code, untested].some(
+    (paths) => paths.filter((path) => !path.includes('/')).length > paths.length * FLAT_SHARE,
+  )
   return {
     sourcePaths: isFlat ? ['.'] : [...new Set(inFolders.map((path) => `${path.split('/')[0]}/`))].sort(),
     testPaths,

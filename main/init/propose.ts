@@ -90,7 +90,14 @@ export async function proposeProject(repository: Repository, opener?: Opener): P
   if (isThere(SETTINGS_FILE)) notices.push(...unsetIn(settings, project))
   else if (commandsFor(project, 'slipway.verify').length === 0)
     notices.push('No test command was found. Until slipway.verify has one, a review runs no tests.')
+  if (!isThere(SETTINGS_FILE) && (await wouldShipPackages(repository, project)))
+    notices.push(`Git does not ignore node_modules, so every change would include it. Add it to ${IGNORE_FILE}.`)
   return { files, agent, notices }
+}
+
+async function wouldShipPackages({ git }: Repository, project: Project): Promise<boolean> {
+  const installs = commandsFor(project, 'slipway.setup').some((command) => /^(npm|pnpm|yarn|bun) /.test(command))
+  return installs && !(await git.lookUp(['check-ignore', '--no-index', 'node_modules/']))
 }
 
 function agentOrNull({ env }: Repository, settings: Settings): string | null {

@@ -1,5 +1,6 @@
 // A worker can switch off a hook, add one, or redirect a push, and none of that shows in a diff. What changes while a
 // change runs waits for approval. What changes while it rests is the person's own doing, unless its dev server ran.
+import { shellWord } from '../../contract/words'
 import { PUSH_ADDRESS, shippingSettings } from '../git/settings'
 import { pushRemoteOf } from '../store/change-record'
 import { forgetServed, wasServed } from '../workers/served'
@@ -31,7 +32,7 @@ export async function followRemote(run: ChangeRun): Promise<void> {
     return notify(run, `The remote ${pushedTo} is now called ${name}.`)
   }
   throw new Error(
-    `This change ships to the remote ${pushedTo}, which is gone. Run "git remote add ${pushedTo} ADDRESS", then continue.`,
+    `This change ships to the remote ${pushedTo}, which is gone. Run "git remote add ${shellWord(pushedTo)} ADDRESS", then continue.`,
   )
 }
 

@@ -1,3 +1,4 @@
+import { listSome, shellWord } from '../../contract/words'
 import type { Git } from '../git/git'
 import type { Repository } from '../git/repository'
 import { settleMemoryConflicts } from '../memory/regenerate'
@@ -19,15 +20,20 @@ export async function mergeLocally(
   } catch (cause) {
     if (!(await git.commitOf('MERGE_HEAD'))) throw cause
     if (await finishOverMemory(git).catch(() => false)) return
+    const conflicted = await conflictedIn(git).catch(() => [])
     await git.run(['merge', '--abort'])
-    const advice = `Your checkout is as it was. Run "git merge ${branch}" to settle it by hand.`
-    throw new Error(`${branch} does not merge cleanly into ${into}. ${advice}`, { cause })
+    const where = conflicted.length > 0 ? `: both changed ${listSome(conflicted)}` : ''
+    const advice = `Your checkout is as it was. Run "git merge ${shellWord(branch)}" to settle it by hand.`
+    throw new Error(`${branch} does not merge cleanly into ${into}${where}. ${advice}`, { cause })
   }
 }
 
+const conflictedIn = async (git: Git): Promise<string[]> =>
+  (await git.text(['diff', '--name-only', '-z', '--diff-filter=U'])).split('\0').filter(Boolean)
+
 /** Any two changes to one domain conflict in its log. When that is all there is, the merge goes through. */
 async function finishOverMemory(git: Git): Promise<boolean> {
-  const conflicted = (await git.text(['diff', '--name-only', '-z', '--diff-filter=U'])).split('\0').filter(Boolean)
+  const conflicted = await conflictedIn(git)
   if (conflicted.length === 0 || (await settleMemoryConflicts(git, conflicted)).length > 0) return false
   await git.run(['add', '--', ...conflicted.map((path) => `:(literal)${path}`)])
   await git.run(['commit', '--no-edit', '--cleanup=strip'])

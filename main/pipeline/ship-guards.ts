@@ -1,5 +1,6 @@
 // What must be true of a change's branch and files before anything of it is committed or pushed.
 import type { ApprovalItem } from '../../contract/need'
+import { shellWord } from '../../contract/words'
 import { isHandoffPath } from '../changes/handoff-paths'
 import { currentBranchOf } from '../git/repository'
 import type { TreeChange } from '../git/trees'
@@ -31,7 +32,7 @@ export async function requireOwnBranch(run: ChangeRun): Promise<void> {
   const found = current ? `is on ${current}, which is not this change's branch` : 'has a detached HEAD'
   throw new Error(
     `${worktree.path} ${found}, so nothing was done.\n` +
-      `Run "git switch ${branch}" there, or "git switch -C ${branch}" to keep the files as they are now. Then continue.`,
+      `Run "git switch ${shellWord(branch)}" there, or "git switch -C ${shellWord(branch)}" to keep the files as they are now. Then continue.`,
   )
 }
 
@@ -54,7 +55,7 @@ export function branchToCommitOn({ record, work }: ChangeRun): string {
 export function refuseDefaultBranch({ record, work, worktree }: ChangeRun, name = record.data.defaultBranch): void {
   if (record.data.branch !== name) return
   throw new Error(
-    `${name} is the default branch, which Slipway never ships to. Run "git switch -c ${work}" in ${worktree.path}, then continue.`,
+    `${name} is the default branch, which Slipway never ships to. Run "git switch -c ${shellWord(work)}" in ${worktree.path}, then continue.`,
   )
 }
 

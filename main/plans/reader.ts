@@ -13,6 +13,8 @@ import { reachGitHub } from '../github/client'
 import { askConditionally } from '../github/conditional'
 import { GitHubFailure } from '../github/failures'
 import { type Issue, listIssueComments, listIssues, readIssue } from '../github/issues'
+import { fatalFaults } from './body/check'
+import { isPlanText } from './body/parse'
 import { changesByIssue, issueMeant } from './changes'
 import { orderPlans, readQueue } from './queue'
 import { QUEUE_FILE } from './queue-file'
@@ -117,7 +119,13 @@ export class PlanReader {
     const cut = states.filter((_, index) => (lists[index]?.length ?? 0) > most)
 
     const order = orderPlans(queue, new Map([...issues].map(([number, issue]) => [number, statusOf(issue)])))
-    const turns = new Map(order.startable.map((number, index) => [number, index + 1]))
+    // A plan that is kept in a comment would cost a request to check, so it keeps its turn.
+    const unusable = order.startable.filter((number) => {
+      const body = issues.get(number)?.body ?? ''
+      return isPlanText(body) && fatalFaults(body).length > 0
+    })
+    const startable = order.startable.filter((number) => !unusable.includes(number))
+    const turns = new Map(startable.map((number, index) => [number, index + 1]))
     const changes = changesByIssue(this.repository.places, reach)
     const place = ({ state, number }: Issue): number => turns.get(number) ?? turns.size + (state === 'open' ? 1 : 2)
     const plans = [...issues.values()]
@@ -133,7 +141,10 @@ export class PlanReader {
         return { ...row, turn: turns.get(number) ?? null, waitsFor: order.waitsFor.get(number) ?? [], blocked }
       })
     const cutNotices = cut.map((state) => `Of the ${state} plans, only the ${most} that changed last were read.`)
-    return { plans, notices: [...cutNotices, ...order.notices] }
+    const faultNotices = unusable.map(
+      (number) => `#${number} has a plan that cannot be used. To see why: slipway plan show ${number}`,
+    )
+    return { plans, notices: [...cutNotices, ...order.notices, ...faultNotices] }
   }
 }
 

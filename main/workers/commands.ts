@@ -51,7 +51,11 @@ async function runInOrder(bench: Workbench, purpose: Purpose, commands: string[]
   const wrote = ofKinds(bench, changes, 'code')
   if (wrote.length > 0) {
     const paths = listSome(wrote.map(({ path }) => path))
-    notify(bench, `${purpose} changed ${paths}. Git does not ignore that, so it counts as part of the change.`)
+    const advice = "To keep new files out, name them in the worktree's .gitignore."
+    notify(
+      bench,
+      `${purpose} changed ${paths}. Git does not ignore that, so it counts as part of the change. ${advice}`,
+    )
   }
   return { results, after, wrote }
 }

@@ -37,6 +37,7 @@ export function logTurn(
     effort: agent.effort ?? null,
     why: agent.why,
     state: stateOf(ending, result),
+    ...(ending.cause === 'stopped' && { stopped: true }),
     seconds: ending.seconds,
     costUsd: share('costUsd'),
     tokens: share('tokens'),

@@ -11,8 +11,10 @@ import { Marked } from '../kit/parts'
 import { SetVerify } from '../settings/SetVerify'
 import { Transcript } from '../terminals/Transcript'
 
-export const troubleWith = ({ state, outcome }: JobSummary): string | false =>
-  state === 'no-result' ? 'failed with no result' : state === 'done' ? outcome !== 'accepted' && outcome : state
+export function troubleWith({ state, outcome, stopped }: JobSummary): string | false {
+  if (stopped) return 'stopped'
+  return state === 'no-result' ? 'failed with no result' : state === 'done' ? outcome !== 'accepted' && outcome : state
+}
 
 export function Work({ detail }: { detail: ChangeDetail }): ReactNode {
   const { reviews, jobs, card } = detail

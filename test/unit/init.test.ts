@@ -11,6 +11,7 @@ test.each([
   ['main.go main_test.go internal/a/a.go vendor/x/x.go vendor/x/test/y.go', ['.'], ['**/*_test.*']],
   ['pkg/a.py tests/test_a.py setup.py', ['pkg/', 'tests/'], ['**/tests/**']],
   ['app/src/main/A.java app/src/test/ATest.java lib/B.KT', ['app/', 'lib/'], ['**/test/**']],
+  ['index.js example/a.js test/a.js test/b.js test/c.js test/d.js', ['.'], ['**/test/**']],
   ['README.md docs/contest/a.md', [], []],
 ])('the layout of %s', (paths, sourcePaths, testPaths) => {
   expect(layoutOf(paths.split(' '))).toMatchObject({ sourcePaths, testPaths })

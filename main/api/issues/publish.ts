@@ -6,11 +6,14 @@ import { isSettled } from '../../../contract/stages'
 import type { Started } from '../../../contract/start'
 import { readPlan } from '../../changes/plan'
 import { checkMayOpenIssues } from '../../github/issues'
+import { isWaitOver } from '../../changes/ties'
 import type { ChangeRun } from '../../pipeline/change-run'
 import { openChange } from '../../pipeline/open-change'
 import { releaseBranch, requireUntouchedBranch } from '../../plans/branch/release'
 import { reachIssues, requireWritable } from '../../plans/reach'
 import { setMode } from '../../plans/start/mode'
+import { readableRecord } from '../../store/change-record'
+import type { Places } from '../../store/places'
 import { unpublished } from '../../store/tracking'
 import { rejoinOpenJob } from '../../workers/rejoin'
 import { ofKinds } from '../../workers/workbench'
@@ -30,6 +33,14 @@ function whyNot({ adopted, stackedOn, waitsFor, progress, tasks, lane }: Card): 
     return 'it is stacked on another change, and only a pull request into the default branch closes an issue.'
   if (waitsFor) return `it waits for ${waitsFor.change}. Publish it once it has started.`
   return isSettled(progress.apply) || tasks.done > 0 ? HAS_CODE : null
+}
+
+/** A run would only begin to wait again, and would end with nothing reviewed. */
+function whyNotYet(places: Places, { waitsFor }: Card): string | null {
+  if (!waitsFor) return null
+  const other = readableRecord(places, waitsFor.change)
+  if (other && isWaitOver(places, waitsFor, other)) return null
+  return `it waits for ${waitsFor.change}. Its plan is published once it has started.`
 }
 
 async function startTracking(run: ChangeRun, mode: PlanMode): Promise<void> {
@@ -58,7 +69,7 @@ export async function publishPlan(starter: Starter, change: string, mode: PlanMo
   const card = board.card(entry)
   const { name, planIssue, running, problem } = card
   if (running) throw runningError(name)
-  const why = planIssue ? null : whyNot(card)
+  const why = planIssue ? whyNotYet(starter.repository.places, card) : whyNot(card)
   if (why) throw refusal(name, why)
   if (problem && !planIssue) throw new Error(problem)
   if (mode === 'plan-only' && planIssue?.linkedBranch) {

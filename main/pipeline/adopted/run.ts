@@ -2,7 +2,7 @@
 import { NeedsPerson } from '../../../contract/errors'
 import { shortCommit } from '../../../contract/pull-rules'
 import { isSettled } from '../../../contract/stages'
-import { listSome } from '../../../contract/words'
+import { listSome, shellWord } from '../../../contract/words'
 import { checkoutOf, headOf, strangersWork } from '../../adopt/branch'
 import { isThinPlan } from '../../adopt/documents'
 import { readPlan } from '../../changes/plan'
@@ -106,5 +106,5 @@ export async function advanceAdoptedBranch(run: ChangeRun, commit: string): Prom
   // Git also refuses a branch that is in the middle of a rebase.
   const moved = canMove && (await repository.git.run(['branch', '--force', '--', branch, commit], { expect: [128] }))
   if (!moved || moved.exitCode !== 0)
-    notify(run, `Your own ${branch} was left as it is. To catch up, run "git merge ${work}" on it.`)
+    notify(run, `Your own ${branch} was left as it is. To catch up, run "git merge ${shellWord(work)}" on it.`)
 }

@@ -1,7 +1,7 @@
 // However a run ends, code that exists only in its worktree is pushed, since that machine may never be seen again.
 import { messageOf } from '../../../contract/errors'
 import { shortCommit } from '../../../contract/pull-rules'
-import { count, listSome } from '../../../contract/words'
+import { count, listSome, shellWord } from '../../../contract/words'
 import { fingerprint, type PathKind } from '../../changes/path-kinds'
 import { readStatus } from '../../changes/status'
 import { remoteTip } from '../../git/remote'
@@ -73,7 +73,9 @@ async function pushWhatIsNew(run: ChangeRun, issue: number, hasBeenOnBranch: boo
     return [`The unreviewed work is on ${branch}, at ${shortCommit(commit)}.`, left].filter(Boolean).join(' ')
   }
   const ref = await setAside(run, place, order, held)
-  pane.say(`The unreviewed work is kept off ${branch}, because ${why}. To get it: git fetch ${remote} ${ref}`)
+  pane.say(
+    `The unreviewed work is kept off ${branch}, because ${why}. To get it: git fetch ${shellWord(remote)} ${shellWord(ref)}`,
+  )
   return [`The unreviewed work is at ${ref}, because ${why}.`, left].filter(Boolean).join(' ')
 }
 

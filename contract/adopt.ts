@@ -1,7 +1,8 @@
 import { z } from 'zod'
-import { Card, Name } from './change'
+import { Name } from './change'
 import { FindingComments } from './line-comment'
 import { STAGES } from './stages'
+import { Started } from './start'
 
 const AdoptRequest = z.object({
   /** A branch, or a pull request's number or address. Left out, the branch that the checkout is on. */
@@ -19,6 +20,6 @@ export const adoptCalls = {
   /** Makes a change of finished work, and starts it. It first stops for a yes to the reconstructed intake. */
   'change.adopt': {
     input: AdoptRequest,
-    output: z.object({ card: Card, until: z.enum(STAGES), started: z.boolean() }),
+    output: Started,
   },
 }

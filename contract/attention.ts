@@ -2,7 +2,7 @@
 import type { Card } from './change'
 import type { Need } from './need'
 import { type PullStep, stepOf } from './pull-rules'
-import { count, oneLine } from './words'
+import { count, firstLine, oneLine } from './words'
 
 export interface Attention {
   kind: 'question' | 'review' | 'pull' | 'error'
@@ -62,7 +62,7 @@ function textOf(need: Need): string {
 }
 
 function matter(kind: Attention['kind'], message: string, particulars: unknown): Attention {
-  const text = oneLine(message.trim().split('\n', 1)[0] ?? '', TEXT_CHARS)
+  const text = oneLine(firstLine(message.trim()), TEXT_CHARS)
   return { kind, key: `${kind}:${digest(JSON.stringify([text, particulars]))}`, text }
 }
 

@@ -56,17 +56,20 @@ export const DeepRequest = ReviewSource.extend({
 })
 export type DeepRequest = z.infer<typeof DeepRequest>
 
-export const ReviewProgress = KeptReview.pick({
+/** How far a review has come. An evaluation says as much of its own. */
+export const RunProgress = KeptReview.pick({
   id: true,
-  origin: true,
-  pins: true,
   reviewer: true,
   budget: true,
   state: true,
   error: true,
   stages: true,
   spent: true,
-}).extend({
+})
+
+export const ReviewProgress = RunProgress.extend({
+  origin: Origin,
+  pins: KeptReview.shape.pins,
   /** Whose terminal it has: its own, or its change's. */
   work: z.string(),
   activity: Activity.nullable(),

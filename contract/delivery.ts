@@ -1,9 +1,8 @@
 // Calls that take a review's confirmed findings to a pull request, or to a worker.
 import { z } from 'zod'
-import { Card } from './change'
 import { OneReview } from './kept-review'
 import { FindingComment } from './line-comment'
-import { STAGES } from './stages'
+import { Started } from './start'
 
 const Sent = z.object({ findings: z.array(z.string()), at: z.string() })
 
@@ -68,6 +67,6 @@ export const deliveryCalls = {
   /** Answers once the change is running. `change.wait` waits for its end. */
   'delivery.rework': {
     input: OneReview.extend(Agreed),
-    output: z.object({ card: Card, until: z.enum(STAGES), started: z.boolean() }),
+    output: Started,
   },
 }

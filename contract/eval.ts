@@ -1,6 +1,6 @@
 // How well a reviewer finds the defects that were planted for it.
 import { z } from 'zod'
-import { ReviewBudget, ReviewerChoice } from './deep-review'
+import { ReviewBudget, ReviewerChoice, RunProgress } from './deep-review'
 import { ARRIVALS } from './eval-words'
 import { KeptReview, Reviewer, RunNote } from './kept-review'
 import { Preflight } from './preflight'
@@ -55,15 +55,7 @@ export const EvalRequest = z.object({
 export type EvalRequest = z.infer<typeof EvalRequest>
 
 /** A repository has at most one evaluation that has begun and has no score yet. */
-export const UnfinishedEval = KeptReview.pick({
-  id: true,
-  reviewer: true,
-  budget: true,
-  state: true,
-  error: true,
-  stages: true,
-  spent: true,
-})
+export const UnfinishedEval = RunProgress
 export type UnfinishedEval = z.infer<typeof UnfinishedEval>
 
 const Nothing = z.object({})

@@ -58,7 +58,11 @@ export interface ScriptedFinding {
 /** One of each fate, so that the queue has all of them to show. The last is the demo's own change's. */
 export const FINDINGS: ScriptedFinding[] = [
   {
-    ...{ severity: 'must-fix', ruleCode: '906', path: BATCH_FILE, side: 'new', quote: UNAWAITED },
+    severity: 'must-fix',
+    ruleCode: '906',
+    path: BATCH_FILE,
+    side: 'new',
+    quote: UNAWAITED,
     issue: 'uploadAll returns before any upload has ended.',
     mechanism: 'forEach drops the promises, so the caller gets an empty list, and a failed upload is never caught.',
     comment: 'Wait for each upload in a loop, or for all of them with Promise.all.',
@@ -67,7 +71,11 @@ export const FINDINGS: ScriptedFinding[] = [
     repair: (text) => text.replace(UNAWAITED, '  for (const file of files) sent.push(await upload(file, send))'),
   },
   {
-    ...{ severity: 'must-fix', ruleCode: '918', path: NAMES_FILE, side: 'old', quote: GUARD },
+    severity: 'must-fix',
+    ruleCode: '918',
+    path: NAMES_FILE,
+    side: 'old',
+    quote: GUARD,
     issue: 'The check that keeps a name inside the uploads folder is gone.',
     mechanism: 'remoteName("../settings") now gives "uploads/../settings".',
     comment: 'Put the check back. Nothing else refuses such a name.',
@@ -76,7 +84,11 @@ export const FINDINGS: ScriptedFinding[] = [
     repair: () => BEFORE[NAMES_FILE],
   },
   {
-    ...{ severity: 'should-fix', ruleCode: '914', path: BATCH_FILE, side: 'new', quote: LIMIT },
+    severity: 'should-fix',
+    ruleCode: '914',
+    path: BATCH_FILE,
+    side: 'new',
+    quote: LIMIT,
     issue: 'A hundred files in one call may be more than the server takes.',
     mechanism: 'A server that limits each client would refuse the later ones.',
     comment: "Say where this number comes from, or lower it to the server's limit.",
@@ -85,7 +97,11 @@ export const FINDINGS: ScriptedFinding[] = [
     repair: (text) => text.replace(LIMIT, 'const MOST_FILES = 10'),
   },
   {
-    ...{ severity: 'should-fix', ruleCode: '901', path: BATCH_FILE, side: 'new', quote: CHECK },
+    severity: 'should-fix',
+    ruleCode: '901',
+    path: BATCH_FILE,
+    side: 'new',
+    quote: CHECK,
     issue: 'A list of exactly the limit is refused.',
     mechanism: 'The comparison is off by one.',
     comment: 'Let the limit itself through.',
@@ -93,7 +109,11 @@ export const FINDINGS: ScriptedFinding[] = [
     note: 'Scripted: the comparison is strict, so a list of exactly the limit passes.',
   },
   {
-    ...{ severity: 'must-fix', ruleCode: '904', path: story.SOURCE_FILE, side: 'new', quote: story.SWALLOWED_ERROR },
+    severity: 'must-fix',
+    ruleCode: '904',
+    path: story.SOURCE_FILE,
+    side: 'new',
+    quote: story.SWALLOWED_ERROR,
     issue: 'The last error is swallowed.',
     mechanism: 'After three failures the loop ends and upload resolves, so the caller believes that the file was sent.',
     comment: 'Throw the error again on the last attempt.',
@@ -111,8 +131,12 @@ export const RECONSTRUCTION = {
   changes: ['`uploadAll` sends a list of files.'],
   assumptions: [
     {
-      ...{ decision: 'A list has a limit', rationale: 'The code refuses a longer one' },
-      ...{ signal: 80, reversibility: 90, competence: 80, disambiguation: 80 },
+      decision: 'A list has a limit',
+      rationale: 'The code refuses a longer one',
+      signal: 80,
+      reversibility: 90,
+      competence: 80,
+      disambiguation: 80,
     },
   ],
 }

@@ -16,7 +16,9 @@ export interface StandInReply {
   headers?: Record<string, string>
 }
 
-export const NOT_FOUND: StandInReply = { status: 404, body: { message: 'Not Found' } }
+export const refuse = (status: number, message: string): StandInReply => ({ status, body: { message } })
+
+export const NOT_FOUND = refuse(404, 'Not Found')
 
 export const refusal = (message: string): StandInReply => ({
   status: 422,

@@ -94,7 +94,8 @@ export class StandInGraph {
   private commit(oid: string): GraphNode {
     const pulls = this.held.pulls.filter(({ fields }) => [fields.head.sha, fields.merge_commit_sha].includes(oid))
     return {
-      ...{ __typename: 'Commit', oid },
+      __typename: 'Commit',
+      oid,
       associatedPullRequests: (given: object) => connection(pulls.map((pull) => this.pull(pull)))(given),
       statusCheckRollup: () => this.rollup(oid),
     }
@@ -103,9 +104,15 @@ export class StandInGraph {
   private pull({ fields }: StandInPull): GraphNode {
     const { number, html_url, merged_at, head, base } = fields
     return {
-      ...{ __typename: 'PullRequest', id: fields.node_id, number, url: html_url, mergedAt: merged_at },
+      __typename: 'PullRequest',
+      id: fields.node_id,
+      number,
+      url: html_url,
+      mergedAt: merged_at,
       state: merged_at ? 'MERGED' : fields.state.toUpperCase(),
-      ...{ baseRefName: base.ref, headRefName: head.ref, headRefOid: head.sha ?? this.held.branches.tipOf(head.ref) },
+      baseRefName: base.ref,
+      headRefName: head.ref,
+      headRefOid: head.sha ?? this.held.branches.tipOf(head.ref),
       body: fields.body,
       mergeCommit: fields.merge_commit_sha ? { oid: fields.merge_commit_sha } : null,
       repository: this.repository(),

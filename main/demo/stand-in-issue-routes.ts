@@ -1,5 +1,5 @@
 import { LIMITS } from '../../contract/limits'
-import { type Exchange, NOT_FOUND, paged, type StandInReply } from './stand-in-exchange'
+import { type Exchange, NOT_FOUND, paged, refuse, type StandInReply } from './stand-in-exchange'
 import type { NewIssue, StandInIssue } from './stand-in-issue'
 import type { StandInRepository } from './stand-in-repository'
 import { type IssueFields, type StandInPull, TOKEN_HOLDER } from './stand-in-shapes'
@@ -10,7 +10,6 @@ const ISSUE = `${ISSUES}/{issue_number}`
 type Route = (exchange: Exchange) => StandInReply
 type Edit = NewIssue & Partial<Pick<IssueFields, 'state' | 'state_reason'>>
 
-const refuse = (status: number, message: string): StandInReply => ({ status, body: { message } })
 const SWITCHED_OFF = refuse(410, 'Issues are disabled for this repo')
 
 /** REST takes every pull request for an issue too. */
@@ -18,8 +17,20 @@ function asIssue({ fields }: StandInPull): IssueFields & { pull_request: object 
   const { number, node_id, html_url, user, title, body, state, merged_at } = fields
   const never = new Date(0).toISOString()
   return {
-    ...{ number, node_id, html_url, user, title, body, state, state_reason: null, locked: false },
-    ...{ labels: [], assignees: [], created_at: never, updated_at: never, pull_request: { html_url, merged_at } },
+    number,
+    node_id,
+    html_url,
+    user,
+    title,
+    body,
+    state,
+    state_reason: null,
+    locked: false,
+    labels: [],
+    assignees: [],
+    created_at: never,
+    updated_at: never,
+    pull_request: { html_url, merged_at },
   }
 }
 

@@ -37,8 +37,17 @@ export class StandInIssue {
   ) {
     const at = now()
     this.fields = {
-      ...{ number, node_id: `I_${number}`, html_url: `${repositoryUrl}/issues/${number}`, user: person(author) },
-      ...{ title, body, state: 'open', state_reason: null, locked: false, created_at: at, updated_at: at },
+      number,
+      node_id: `I_${number}`,
+      html_url: `${repositoryUrl}/issues/${number}`,
+      user: person(author),
+      title,
+      body,
+      state: 'open',
+      state_reason: null,
+      locked: false,
+      created_at: at,
+      updated_at: at,
       labels: labels.map((name) => ({ name })),
       assignees: assignees.map(person),
     }

@@ -1,9 +1,17 @@
 import type { StandInBranches } from './stand-in-branches'
-import { refusal, type StandInReply } from './stand-in-exchange'
+import { refusal, refuse, type StandInReply } from './stand-in-exchange'
 import { type NewIssue, StandInIssue } from './stand-in-issue'
 import { type NewReview, refusalOf } from './stand-in-reviews'
-import type { CheckRun, Comment, CommitStatus, Mergeability, StandInPull, User, WorkflowRun } from './stand-in-shapes'
-import { TOKEN_HOLDER } from './stand-in-shapes'
+import {
+  type CheckRun,
+  type Comment,
+  type CommitStatus,
+  type Mergeability,
+  type StandInPull,
+  TOKEN_HOLDER,
+  type User,
+  type WorkflowRun,
+} from './stand-in-shapes'
 
 const CLOSING = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(\d+)/gi
 
@@ -134,7 +142,6 @@ export class StandInRepository {
 
   merge(pull: StandInPull, { sha, merge_method = 'merge' }: { sha?: string; merge_method?: string }): StandInReply {
     const { fields } = pull
-    const refuse = (status: number, message: string): StandInReply => ({ status, body: { message } })
     if (fields.draft) return refuse(405, 'Pull Request is still a draft')
     if (sha && sha !== fields.head.sha) return refuse(409, 'Head branch was modified. Review and try the merge again.')
     if (!this.methods.has(merge_method)) return refuse(405, 'Such merges are not allowed on this repository.')

@@ -1,5 +1,5 @@
 import './archive.css'
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import type { Card } from '../../contract/change'
 import { passes } from '../../contract/filter'
 import { ARCHIVE_FINISHED } from '../cards/archive-actions'
@@ -8,7 +8,9 @@ import { ChangeRows } from '../change/ChangeRows'
 import { select, useSelection } from '../change/use-selection'
 import { runCommand, useCommands } from '../commands/commands'
 import { useAnswer } from '../engine/hooks'
+import { leaveSearch } from '../kit/keys'
 import { Alert, Button, Empty } from '../kit/parts'
+import { useSettled } from '../kit/settled'
 import { place } from '../places/place'
 
 // The engine reads every intake for a search, so it is asked once the typing has paused.
@@ -31,11 +33,7 @@ function ArchiveFinished(): ReactNode {
 
 /** The passage that matches, for each change whose intake has the words. */
 function useIntakeSearch(search: string): { excerpts: Map<string, string>; error: string | null } {
-  const [asked, setAsked] = useState('')
-  useEffect(() => {
-    const timer = setTimeout(() => setAsked(search), TYPING_PAUSE_MS)
-    return () => clearTimeout(timer)
-  }, [search])
+  const asked = useSettled(search, TYPING_PAUSE_MS)
   const { value, error } = useAnswer('archive.search', { search: asked })
   return { excerpts: new Map(search.trim() ? value?.map(({ name, excerpt }) => [name, excerpt]) : []), error }
 }
@@ -56,12 +54,6 @@ function Browser({ cards }: { cards: Card[] }): ReactNode {
     { id: 'archive.search', label: 'Search the archive', key: '/', run: () => field.current?.focus() },
     ...moves,
   ])
-  const leaveField = (event: KeyboardEvent<HTMLInputElement>): void => {
-    if (event.key !== 'Enter' && event.key !== 'ArrowDown') return
-    event.preventDefault()
-    event.currentTarget.blur()
-    select(matching[0])
-  }
 
   return (
     <div className="with-panel">
@@ -75,7 +67,7 @@ function Browser({ cards }: { cards: Card[] }): ReactNode {
             placeholder="Search names, titles and intakes   /"
             value={search}
             onChange={({ target }) => setSearch(target.value)}
-            onKeyDown={leaveField}
+            onKeyDown={(event) => leaveSearch(event, () => select(matching[0]))}
           />
           <button
             type="button"

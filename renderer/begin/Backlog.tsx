@@ -4,6 +4,7 @@ import type { OpenItem } from '../../contract/begin'
 import { matches, oneLine } from '../../contract/words'
 import { ask } from '../engine/transport'
 import { joined } from '../kit/format'
+import { isEnter } from '../kit/keys'
 import { showDialog } from '../kit/overlays'
 import { Button, Dialog, Entry } from '../kit/parts'
 import { Some } from '../kit/Some'
@@ -33,9 +34,7 @@ function Backlog({ items, close }: { items: OpenItem[]; close: (item?: OpenItem)
           placeholder="Search. Enter picks the first"
           value={search}
           onChange={({ target }) => setSearch(target.value)}
-          onKeyDown={({ key, nativeEvent }) =>
-            key === 'Enter' && !nativeEvent.isComposing && found[0] && close(found[0])
-          }
+          onKeyDown={(event) => isEnter(event) && found[0] && close(found[0])}
         />
       )}
       {found.length > 0 && (

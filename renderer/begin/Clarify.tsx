@@ -8,7 +8,7 @@ import { useAction } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { Inline } from '../kit/Inline'
 import { useDraft } from '../kit/drafts'
-import { MODIFIER } from '../kit/keys'
+import { isModifiedEnter, MODIFIER } from '../kit/keys'
 import { say, showDialog } from '../kit/overlays'
 import { Alert, Button, Dialog } from '../kit/parts'
 
@@ -48,10 +48,7 @@ function Clarify({ change, version, confidence, doubts, goesOn, close }: Props):
         Confidence is {confidence.toFixed(1)}, and the gate is {CONFIDENCE_GATE.toFixed(1)}. Each assumption that you
         settle raises it. Leave the rest open.
       </p>
-      <ul
-        className="doubts"
-        onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && canSave && save()}
-      >
+      <ul className="doubts" onKeyDown={(event) => isModifiedEnter(event) && canSave && save()}>
         {doubts.map((doubt) => (
           <DoubtRow
             key={doubt.key}

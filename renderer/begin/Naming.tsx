@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import type { Card } from '../../contract/change'
 import { useAction } from '../engine/hooks'
 import { ask } from '../engine/transport'
+import { isEnter } from '../kit/keys'
 import { say, showDialog } from '../kit/overlays'
 import { Alert, Button, Dialog } from '../kit/parts'
 import { go, place } from '../places/place'
@@ -31,7 +32,7 @@ function OneField({ title, label, advice, verb, initial, save, close }: Props): 
         value={text}
         onFocus={({ target }) => target.select()}
         onChange={({ target }) => setText(target.value)}
-        onKeyDown={({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && submit()}
+        onKeyDown={(event) => isEnter(event) && submit()}
       />
       <Alert>{error}</Alert>
       <div className="row">

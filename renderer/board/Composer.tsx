@@ -10,17 +10,16 @@ import { proceed, startFrom } from '../begin/proceed'
 import { useCommands } from '../commands/commands'
 import { useAction, useAnswer } from '../engine/hooks'
 import { ask, engine } from '../engine/transport'
+import { isEnter } from '../kit/keys'
 import { attempt, say } from '../kit/overlays'
 import { Alert, Button } from '../kit/parts'
-import { DeepFirst } from '../page/DeepFirst'
-import { PlanFirst } from '../page/PlanFirst'
-import { ReviewFirst } from '../page/ReviewFirst'
 import { composerField, focusComposer } from '../places/composer'
 import { go } from '../places/place'
 import type { GoalTerms } from '../rounds/GoalFields'
 import { nextWait, WaitChoice } from '../ties/WaitChoice'
 import { withTrust } from '../trust/Trust'
 import { ListOffer } from './ListOffer'
+import { DeepFirst, PlanFirst, ReviewFirst } from './RunTicks'
 
 const GoalFields = lazy(() => import('../rounds/GoalFields'))
 
@@ -180,7 +179,7 @@ export function Composer({ cards, agent, isShown }: Props): ReactNode {
             forgetError()
           }}
           onKeyDown={(event) => {
-            if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
+            if (!isEnter(event) || event.shiftKey) return
             event.preventDefault()
             if (isList && (event.ctrlKey || event.metaKey)) startEach()
             else start()

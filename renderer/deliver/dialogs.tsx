@@ -6,6 +6,7 @@ import { count } from '../../contract/words'
 import { type Answer, useAction, useAnswer } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { Tick } from '../kit/fields'
+import { isEnter } from '../kit/keys'
 import { say } from '../kit/overlays'
 import { Alert, Button, Dialog } from '../kit/parts'
 import { openPage } from '../places/place'
@@ -48,7 +49,7 @@ export function PostDialog({ review, close }: Props): ReactNode {
             inputMode="numeric"
             placeholder={answer.value ? String(answer.value.pull.number) : 'Number'}
             onBlur={({ currentTarget }) => choosePull(currentTarget)}
-            onKeyDown={({ key, currentTarget }) => key === 'Enter' && choosePull(currentTarget)}
+            onKeyDown={(event) => isEnter(event) && choosePull(event.currentTarget)}
           />
         </label>
         <Tick isOn={inBody} onTick={setInBody}>

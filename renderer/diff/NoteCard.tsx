@@ -7,7 +7,7 @@ import { useAction } from '../engine/hooks'
 import { groupName } from '../findings/items'
 import { useDraft } from '../kit/drafts'
 import { Inline } from '../kit/Inline'
-import { MODIFIER } from '../kit/keys'
+import { isModifiedEnter, MODIFIER } from '../kit/keys'
 import { attempt } from '../kit/overlays'
 import { Alert, Button } from '../kit/parts'
 import type { Anchor, Note } from './notes'
@@ -110,7 +110,7 @@ function Editor({ note, comments }: { note: Note; comments: Comments }): ReactNo
     comments.edit(null)
   }
   const press = (event: KeyboardEvent): void => {
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !isBusy) save()
+    if (isModifiedEnter(event) && !isBusy) save()
     // What was typed comes back with the field.
     if (event.key === 'Escape') comments.edit(null)
   }

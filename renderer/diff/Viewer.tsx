@@ -1,6 +1,7 @@
 import './diff.css'
 import { type ReactNode, useEffect, useMemo, useState, useSyncExternalStore } from 'react'
 import type { ChangeDetail } from '../../contract/change'
+import { total } from '../../contract/total'
 import { count } from '../../contract/words'
 import { useCommands } from '../commands/commands'
 import { useKept } from '../kit/kept'
@@ -102,7 +103,7 @@ export function Viewer({ detail: { card, reviews } }: { detail: ChangeDetail }):
 }
 
 function Total({ files }: { files: FileModel[] }): ReactNode {
-  const sum = (side: 'added' | 'removed'): number => files.reduce((total, file) => total + file[side], 0)
+  const sum = (side: 'added' | 'removed'): number => total(files, (file) => file[side])
   return (
     <>
       {count(files.length, 'file')} <Counts added={sum('added')} removed={sum('removed')} />

@@ -1,4 +1,5 @@
 import type { DiffLine } from '../../contract/diff'
+import { groupBy } from '../../contract/group-by'
 import type { FileModel } from './model'
 import { linesFor, type Note } from './notes'
 
@@ -13,7 +14,7 @@ export type Row =
 
 /** The list that the viewer draws. A note without its line is listed at its file, and one without its file first. */
 export function rowsOf(files: FileModel[], notes: Note[], isSplit: boolean): Row[] {
-  const byPath = grouped(notes, ({ anchor }) => anchor.path)
+  const byPath = groupBy(notes, ({ anchor }) => anchor.path)
   const paths = new Set(files.map(({ path }) => path))
   const strays = notes.filter(({ anchor }) => !paths.has(anchor.path))
   const rows: Row[] = strays.length > 0 ? [{ kind: 'elsewhere' }] : []
@@ -22,9 +23,9 @@ export function rowsOf(files: FileModel[], notes: Note[], isSplit: boolean): Row
   for (const file of files) {
     const own = byPath.get(file.path) ?? []
     const places = linesFor(file, own)
-    const byLine = grouped(own, (_, index) => places[index])
+    const byLine = groupBy(own.entries(), ([index]) => places[index])
     const addNotes = (line: DiffLine | undefined): void => {
-      for (const note of byLine.get(line) ?? []) rows.push({ kind: 'note', file, note, isAdrift: !line })
+      for (const [, note] of byLine.get(line) ?? []) rows.push({ kind: 'note', file, note, isAdrift: !line })
     }
     rows.push({ kind: 'file', file })
     addNotes(undefined)
@@ -56,15 +57,6 @@ function codeRows(file: FileModel, hunk: DiffLine[], isSplit: boolean): CodeRow[
     if (line.mark !== '-') unpaired = rows.length
   }
   return rows
-}
-
-function grouped<Key, Item>(items: Item[], keyOf: (item: Item, index: number) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>()
-  for (const [index, item] of items.entries()) {
-    const key = keyOf(item, index)
-    groups.set(key, [...(groups.get(key) ?? []), item])
-  }
-  return groups
 }
 
 /** Whether two rows stand for the same place, though the diff was read again or laid out anew between them. */

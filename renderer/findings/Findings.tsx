@@ -1,6 +1,7 @@
 import './findings.css'
 import { Fragment, type ReactNode } from 'react'
 import { PROTECTED_FINDING } from '../../contract/enforcement-words'
+import { shortCommit } from '../../contract/pull-rules'
 import type { ExcerptLine, Finding, Review } from '../../contract/review'
 import { parsimonyOf } from '../../contract/review-words'
 import { count } from '../../contract/words'
@@ -86,7 +87,7 @@ function Proof({ finding, review }: { finding: Finding; review: Review }): React
           mark="✓"
           tone="good"
           title={excerpt.length > 0 ? 'Quote matches the file' : 'The file is in the diff'}
-          detail={isCarried ? 'As an earlier review saw it' : `Checked at snapshot ${review.snapshot.slice(0, 7)}`}
+          detail={isCarried ? 'As an earlier review saw it' : `Checked at snapshot ${shortCommit(review.snapshot)}`}
         />
         {review.verify.length > 0 && (
           <Fact

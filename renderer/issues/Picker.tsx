@@ -1,11 +1,13 @@
 import './issues.css'
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react'
-import type { PlanMode } from '../../contract/plan-words'
+import { type ReactNode, useState } from 'react'
+import { isPlanLabel, type PlanMode } from '../../contract/plan-words'
 import type { IssueRow } from '../../contract/plans'
 import { useAction } from '../engine/hooks'
+import { useCombobox } from '../kit/combobox'
 import { age, useNow } from '../kit/format'
 import { showDialog } from '../kit/overlays'
 import { Alert, Button, Dialog, WebLink } from '../kit/parts'
+import { useSettled } from '../kit/settled'
 import { openPage } from '../places/place'
 import { showPlan } from './PlanDialog'
 import { ownerWords, type StartChoices, startIssue, STATUS_TONES, whyForeign } from './rows'
@@ -14,20 +16,10 @@ import { useGitHub } from './use-github'
 const TYPING_MS = 250
 const SEARCH_CHARS = 200
 const MOST_LABELS = 3
-const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 }
 
 /** Resolves to whether a change was started. */
 export const pickIssue = async (choices: StartChoices, address = ''): Promise<boolean> =>
   (await showDialog<boolean>((close) => <Picker choices={choices} address={address} close={close} />)) ?? false
-
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text)
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_MS)
-    return () => clearTimeout(timer)
-  }, [text])
-  return settled
-}
 
 function hintFor(row: IssueRow): string {
   if (row.change) return `It has a change here already: ${row.change}`
@@ -45,7 +37,7 @@ interface Props {
 
 function Picker({ choices, address, close }: Props): ReactNode {
   const [typed, setTyped] = useState(address.slice(0, SEARCH_CHARS))
-  const search = useSettled(typed.trim())
+  const search = useSettled(typed.trim(), TYPING_MS)
   const { value, error, isReading, reload } = useGitHub('issues.list', { search })
   const [chosen, setChosen] = useState<number>()
   const starting = useAction()
@@ -72,24 +64,22 @@ function Picker({ choices, address, close }: Props): ReactNode {
     setChosen(number)
     starting.forgetError()
   }
-  const press = (event: KeyboardEvent): void => {
-    const step = STEPS[event.key]
-    if (step && row) choose(issues.at((issues.indexOf(row) + step) % issues.length)?.number)
-    else if (event.key !== 'Enter' || event.nativeEvent.isComposing) return
-    else if (error) void reload()
-    else if (!event.repeat) act(event.shiftKey ? 'plan-only' : 'plan-and-implement')
-    event.preventDefault()
-  }
+  const combobox = useCombobox({
+    keys: issues.map(({ number }) => String(number)),
+    at: row ? issues.indexOf(row) : 0,
+    moveTo: (index) => choose(issues[index]?.number),
+    onEnter({ repeat, shiftKey }) {
+      if (error) void reload()
+      else if (!repeat) act(shiftKey ? 'plan-only' : 'plan-and-implement')
+    },
+  })
 
   return (
     <Dialog label="Start from an issue" className="issue-picker" onClose={() => close()}>
       <input
         className="field"
-        role="combobox"
+        {...combobox.field}
         aria-label="Find an open issue"
-        aria-expanded={issues.length > 0}
-        aria-controls="issue-rows"
-        aria-activedescendant={row && `issue-row-${row.number}`}
         placeholder="Number, address, title or label"
         maxLength={SEARCH_CHARS}
         readOnly={starting.isBusy}
@@ -98,16 +88,12 @@ function Picker({ choices, address, close }: Props): ReactNode {
           setTyped(target.value)
           choose(undefined)
         }}
-        onKeyDown={press}
       />
-      <ul id="issue-rows" role="listbox" aria-label="Open issues" aria-busy={isBehind} tabIndex={-1} hidden={!row}>
-        {issues.map((each) => (
+      <ul {...combobox.list} aria-label="Open issues" aria-busy={isBehind} hidden={!row}>
+        {issues.map((each, index) => (
           <li
             key={each.number}
-            id={`issue-row-${each.number}`}
-            role="option"
-            aria-selected={each === row}
-            ref={each === row ? reveal : undefined}
+            {...combobox.option(index)}
             onMouseDown={(event) => event.preventDefault()}
             onClick={() => choose(each.number)}
           >
@@ -150,8 +136,6 @@ function Picker({ choices, address, close }: Props): ReactNode {
   )
 }
 
-const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' })
-
 function nothingFor(search: string, hasMore = false): string {
   if (!search) return 'This repository has no open issue. Describe a change instead: its plan can be published as one.'
   const where = hasMore ? 'None of the issues that changed last matches.' : 'No open issue matches.'
@@ -160,7 +144,7 @@ function nothingFor(search: string, hasMore = false): string {
 
 function Issue({ row, now }: { row: IssueRow; now: number }): ReactNode {
   const { number, title, labels, status, change, isForeign, updatedAt } = row
-  const others = labels.filter((label) => !/^plan(:|$)/i.test(label))
+  const others = labels.filter((label) => !isPlanLabel(label))
   return (
     <>
       <span className="mono soft">#{number}</span>

@@ -1,12 +1,11 @@
 import './issues.css'
-import { type ReactNode, useState } from 'react'
+import { type ComponentProps, type ReactNode, useState } from 'react'
 import type { Card } from '../../contract/change'
 import type { PlanMode } from '../../contract/plan-words'
-import { useAction } from '../engine/hooks'
+import { FormDialog } from '../commands/FormDialog'
 import { ask } from '../engine/transport'
 import { Segments, TextField } from '../kit/fields'
 import { say, showDialog } from '../kit/overlays'
-import { Alert, Button, Dialog } from '../kit/parts'
 import { go, place } from '../places/place'
 import { withTrust } from '../trust/Trust'
 
@@ -25,36 +24,17 @@ export const publish = (card: Card): Promise<unknown> => showDialog((close) => <
 export const retire = async (issue: number, hasChange: boolean): Promise<boolean> =>
   (await showDialog<boolean>((close) => <Retire issue={issue} hasChange={hasChange} close={close} />)) ?? false
 
-interface FormProps {
-  label: string
-  verb: string
-  submit: () => Promise<unknown>
-  close: () => void
-  children: ReactNode
-}
-
-/** It stays open after a refusal, so that nothing typed is lost. */
-function Form({ label, verb, submit, close, children }: FormProps): ReactNode {
-  const { run, isBusy, error } = useAction()
+function Form({ verb, ...form }: ComponentProps<typeof FormDialog>): ReactNode {
   return (
-    <Dialog label={label} onClose={() => close()}>
-      <form
-        className="stack issue-form"
-        onSubmit={(event) => {
-          event.preventDefault()
-          if (!isBusy) run(submit)
-        }}
-      >
-        {children}
-        <Alert>{error}</Alert>
-        <div className="row">
-          <Button onClick={() => close()}>Cancel</Button>
-          <Button primary type="submit" disabled={isBusy}>
-            {verb} <kbd aria-hidden>↵</kbd>
-          </Button>
-        </div>
-      </form>
-    </Dialog>
+    <FormDialog
+      {...form}
+      className="issue-form"
+      verb={
+        <>
+          {verb} <kbd aria-hidden>↵</kbd>
+        </>
+      }
+    />
   )
 }
 

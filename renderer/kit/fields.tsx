@@ -1,6 +1,5 @@
 import './fields.css'
-import type { InputHTMLAttributes, ReactNode } from 'react'
-import { useId } from 'react'
+import { type InputHTMLAttributes, type ReactNode, useId } from 'react'
 
 type TextProps = Omit<InputHTMLAttributes<HTMLInputElement>, 'onChange'> & {
   label: string

@@ -32,6 +32,20 @@ export function ignoreHeld(event: KeyPress, key: string | false): void {
   if (event.repeat && event.key === key) event.preventDefault()
 }
 
+/** An input method takes Enter to accept a word that is still being composed, and that press is no command. */
+export const isEnter = ({ key, nativeEvent }: KeyPress): boolean => key === 'Enter' && !nativeEvent.isComposing
+
+/** With Ctrl or ⌘, which sends a text of several lines. */
+export const isModifiedEnter = (event: KeyPress): boolean => isEnter(event) && (event.ctrlKey || event.metaKey)
+
+/** For `onKeyDown` of a search field, which Enter and the down arrow leave for what it has found. */
+export function leaveSearch(event: KeyPress<HTMLElement>, openFirst: () => void): void {
+  if (event.nativeEvent.isComposing || (event.key !== 'Enter' && event.key !== 'ArrowDown')) return
+  event.preventDefault()
+  event.currentTarget.blur()
+  openFirst()
+}
+
 /** A ref for a region that has just opened, so that Tab goes on from there. It never takes focus from a typist. */
 export function takeFocus(element: HTMLElement | null): void {
   if (!document.activeElement?.closest('textarea, input')) element?.focus()

@@ -4,6 +4,7 @@ import type { MemoryEntry, MemoryMatch, MemoryWarning } from '../../contract/mem
 import { topicNameOf } from '../../contract/memory-words'
 import { count, matches as hasAll } from '../../contract/words'
 import { Inline } from '../kit/Inline'
+import { reveal } from '../kit/reveal'
 import { Some } from '../kit/Some'
 
 interface Choice {
@@ -11,14 +12,12 @@ interface Choice {
   onOpen: (path: string) => void
 }
 
-const keepInView = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' })
-
 export const folderOf = (path: string): string => topicNameOf(path).split('/').slice(0, -1).join('/')
 
 function File({ path, current, onOpen, children }: Choice & { path: string; children: ReactNode }): ReactNode {
   return (
     <button
-      ref={path === current ? keepInView : undefined}
+      ref={path === current ? reveal : undefined}
       type="button"
       className="entry"
       aria-current={path === current}
@@ -44,8 +43,8 @@ export function Contents({
         {lacksIndex && <h2 className="label soft">{folder}</h2>}
         <File path={path} {...choice}>
           <span className="spread">
-            <span className={kind === 'index' && folder ? 'label soft clip' : kind === 'log' ? 'soft' : 'clip'}>
-              <Inline>{kind === 'topic' ? title : kind === 'index' ? folder || 'All domains' : logName(path)}</Inline>
+            <span className={{ topic: 'clip', index: folder ? 'label soft clip' : 'clip', log: 'soft' }[kind]}>
+              <Inline>{{ topic: title, index: folder || 'All domains', log: logName(path) }[kind]}</Inline>
             </span>
             {warned.has(path) && (
               <span className={blocked.has(path) ? 'dot bad' : 'dot warn'} role="img" aria-label="Has a warning" />

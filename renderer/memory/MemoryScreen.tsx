@@ -1,13 +1,16 @@
 import './memory.css'
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import type { Card } from '../../contract/change'
 import { LIMITS } from '../../contract/limits'
 import { count, idOf } from '../../contract/words'
 import { useCommands } from '../commands/commands'
 import { useAnswer } from '../engine/hooks'
 import { ask } from '../engine/transport'
+import { leaveSearch } from '../kit/keys'
+import { useLooks } from '../kit/looks'
 import { attempt, say } from '../kit/overlays'
 import { Alert, Empty } from '../kit/parts'
+import { useSettled } from '../kit/settled'
 import { Contents, Matches } from './Contents'
 import { Health, HealthEntry } from './Health'
 import { MemoryPage } from './MemoryPage'
@@ -21,17 +24,12 @@ export function MemoryScreen({ cards }: { cards: Card[] }): ReactNode {
   const wanted = spot.use().change
   const card = sources.find(({ name }) => name === wanted)
   // Nothing watches the files. They are read again when a stage ends, or the person is back from their editor.
-  const [looks, setLooks] = useState(0)
-  useEffect(() => {
-    const look = (): void => setLooks((before) => before + 1)
-    addEventListener('focus', look)
-    return () => removeEventListener('focus', look)
-  }, [])
+  const { looks, look } = useLooks()
   const version = JSON.stringify([looks, card?.progress ?? cards.filter(({ finished }) => finished).length])
 
   const regenerate = async (): Promise<void> => {
     const { changed, kept } = await ask('memory.index', { change: card?.name })
-    setLooks((before) => before + 1)
+    look()
     if (kept.length > 0) visit({ path: HEALTH })
     say(
       changed.length > 0
@@ -67,11 +65,7 @@ interface Props {
 
 function Browser({ change, version, regenerate, children }: Props): ReactNode {
   const [typed, setTyped] = useState('')
-  const [search, setSearch] = useState('')
-  useEffect(() => {
-    const timer = setTimeout(() => setSearch(typed.trim()), TYPING_PAUSE_MS)
-    return () => clearTimeout(timer)
-  }, [typed])
+  const search = useSettled(typed.trim(), TYPING_PAUSE_MS)
   const listed = useAnswer('memory.list', { change }, version)
   const found = useAnswer('memory.search', { change, search }, version)
   const checked = useAnswer('memory.index', { change, check: true }, version)
@@ -92,10 +86,7 @@ function Browser({ change, version, regenerate, children }: Props): ReactNode {
     { id: 'memory.health', label: 'Indexes and warnings', key: 'w', run: () => visit({ path: HEALTH }) },
     { id: 'memory.index', label: 'Regenerate the indexes and logs', key: 'R', run: regenerate },
   ])
-  const leaveField = (event: KeyboardEvent<HTMLInputElement>): void => {
-    if (event.key !== 'Enter' && event.key !== 'ArrowDown') return
-    event.preventDefault()
-    event.currentTarget.blur()
+  const openFirst = (): void => {
     // What is listed may still answer the words of a moment ago.
     void attempt(async () => {
       const [first] = await ask('memory.search', { change, search: typed })
@@ -117,7 +108,7 @@ function Browser({ change, version, regenerate, children }: Props): ReactNode {
             maxLength={LIMITS.searchChars}
             value={typed}
             onChange={({ target }) => setTyped(target.value)}
-            onKeyDown={leaveField}
+            onKeyDown={(event) => leaveSearch(event, openFirst)}
           />
           <Alert>{listed.error ?? found.error}</Alert>
         </header>

@@ -11,6 +11,7 @@ import { DiffTab } from '../diff/DiffTab'
 import { hasDiff } from '../diff/offers'
 import { useDetail } from '../engine/hooks'
 import { Button, Empty } from '../kit/parts'
+import { reveal } from '../kit/reveal'
 import { go } from '../places/place'
 import { PlanReviews } from '../plan-review/PlanReviews'
 import { Preview } from '../preview/Preview'
@@ -91,23 +92,18 @@ const TABS: [Tab, ...Tab[]] = [
   },
 ]
 
-const reveal = (tab: HTMLElement | null): void => tab?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+function openingTab(card: Card): string {
+  if (isPlanApproval(card.need)) return 'plan'
+  if (isIntakeConfirmation(card.need)) return 'intake'
+  if (planStopOf(card.need)) return 'plan-review'
+  return isInRounds(card) ? 'rounds' : 'overview'
+}
 
 export function ChangePage({ card, tab: chosen }: { card: Card; tab: string | null }): ReactNode {
   const { value: detail, error, reload } = useDetail(card)
   const tabs = TABS.filter(({ isOffered }) => isOffered?.(card) ?? true)
   // Settled once, so that a yes does not take the plan off the screen.
-  const [opening] = useState(
-    isPlanApproval(card.need)
-      ? 'plan'
-      : isIntakeConfirmation(card.need)
-        ? 'intake'
-        : planStopOf(card.need)
-          ? 'plan-review'
-          : isInRounds(card)
-            ? 'rounds'
-            : 'overview',
-  )
+  const [opening] = useState(openingTab(card))
   const tab = tabs.find(({ id }) => id === (chosen ?? opening)) ?? TABS[0]
   const beside = (step: number) => () => go({ tab: tabs.at((tabs.indexOf(tab) + step) % tabs.length)?.id })
   const back = (): void => go({ screen: card.archived ? 'archive' : 'board' })

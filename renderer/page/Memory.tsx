@@ -2,6 +2,7 @@ import '../findings/findings.css'
 import type { ReactNode } from 'react'
 import type { ChangeDetail } from '../../contract/change'
 import type { MemoryFile } from '../../contract/page'
+import { shortCommit } from '../../contract/pull-rules'
 import { listSome } from '../../contract/words'
 import { useAnswer } from '../engine/hooks'
 import { Excerpt } from '../findings/Findings'
@@ -30,7 +31,7 @@ export function Memory({ detail: { card, jobs } }: { detail: ChangeDetail }): Re
   return (
     <>
       <Alert>{error}</Alert>
-      {commit && <p className="soft">From commit {commit.slice(0, 7)}, which also wrote to this change’s folder.</p>}
+      {commit && <p className="soft">From commit {shortCommit(commit)}, which also wrote to this change’s folder.</p>}
       <ul className="rows memory">
         {topicsFirst.map((file) => (
           <li key={file.path}>

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { ChangeDetail, JobSummary } from '../../contract/change'
+import { total } from '../../contract/total'
 import { clockTime, count } from '../../contract/words'
 import { spendingOf } from '../cards/standing'
 import { troubleWith } from '../change/Work'
@@ -10,7 +11,7 @@ import { attempt } from '../kit/overlays'
 import { Button, Empty } from '../kit/parts'
 import { Transcript } from '../terminals/Transcript'
 
-export const secondsOf = (jobs: JobSummary[]): number => jobs.reduce((sum, { seconds }) => sum + seconds, 0)
+export const secondsOf = (jobs: JobSummary[]): number => total(jobs, ({ seconds }) => seconds)
 
 export function Timeline({ detail: { card, jobs } }: { detail: ChangeDetail }): ReactNode {
   const [reading, setReading] = useState(-1)

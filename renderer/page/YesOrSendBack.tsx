@@ -2,7 +2,7 @@ import { type ReactNode, useRef } from 'react'
 import { useCommands } from '../commands/commands'
 import type { Action } from '../engine/hooks'
 import { useDraft } from '../kit/drafts'
-import { MODIFIER } from '../kit/keys'
+import { isModifiedEnter, MODIFIER } from '../kit/keys'
 import { Alert, Button } from '../kit/parts'
 
 interface Props extends Pick<Action, 'isBusy' | 'error'> {
@@ -39,7 +39,7 @@ export function YesOrSendBack(props: Props): ReactNode {
         rows={2}
         value={note}
         onChange={({ target }) => setNote(target.value)}
-        onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && !isBusy && sendBack()}
+        onKeyDown={(event) => isModifiedEnter(event) && !isBusy && sendBack()}
       />
       <div className="row">
         <Button primary disabled={isBusy} onClick={yes.run}>

@@ -10,7 +10,7 @@ import type { Command } from '../commands/commands'
 import { ask } from '../engine/transport'
 import { Inline } from '../kit/Inline'
 import { useDraft } from '../kit/drafts'
-import { MODIFIER } from '../kit/keys'
+import { isModifiedEnter, MODIFIER } from '../kit/keys'
 import type { Draft } from '../page/documents'
 import { openPage } from '../places/place'
 import { PlanFindings } from '../plan-review/PlanFindings'
@@ -107,9 +107,7 @@ export function Choices({
           rows={isQuestion ? 4 : 2}
           value={text}
           onChange={({ target }) => setText(target.value)}
-          onKeyDown={({ key, ctrlKey, metaKey }) =>
-            isQuestion && key === 'Enter' && (ctrlKey || metaKey) && choices[0]?.choose()
-          }
+          onKeyDown={(event) => isQuestion && isModifiedEnter(event) && !controls.isBusy && choices[0]?.choose()}
         />
       )}
       {need?.kind === 'rework' && lane !== 'rounds' && <LaneChoice lane={chosenLane ?? lane} onChoose={setLane} />}

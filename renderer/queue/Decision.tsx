@@ -10,9 +10,9 @@ import { roundsStopOf } from '../../contract/rounds-words'
 import { count } from '../../contract/words'
 import { beginChoices } from '../begin/actions'
 import { roundsFigures } from '../cards/standing'
-import { useContinue } from '../cards/use-continue'
+import { type Controls, useContinue } from '../cards/use-continue'
 import { KeyedButtons } from '../commands/KeyedButtons'
-import { useCommands } from '../commands/commands'
+import { type Command, useCommands } from '../commands/commands'
 import { Inline } from '../kit/Inline'
 import { headline } from '../kit/format'
 import { Alert } from '../kit/parts'
@@ -58,7 +58,6 @@ export function Decision({ card, sentence, hasHeading }: Props): ReactNode {
   const failure = card.problem ?? card.error
   const need = failure ? null : card.need
   const [title, rest] = openingOf(card, need, sentence)
-  const stop = roundsStopOf(need)
   const inHand = card.watch?.repairing ?? []
   const isForCommentsAlone = card.commentsToFix > 0 && inHand.length <= 1
   const tag = need?.kind === 'rework' && inHand.length > 0 ? 'Pull request' : need && tagOf(need, card)
@@ -100,36 +99,7 @@ export function Decision({ card, sentence, hasHeading }: Props): ReactNode {
         </p>
       ))}
       {failure && <pre className="output whole">{failure}</pre>}
-      {need?.kind === 'worker' ? (
-        <div className="framed-pane">
-          <ChangePane card={card} />
-        </div>
-      ) : need?.kind === 'unsettled' ? (
-        <Unsettled need={need} controls={controls} />
-      ) : stop ? (
-        <Suspense>
-          <p className="soft">{roundsFigures(card)}</p>
-          <StopChoices key={card.name} card={card} stop={stop} />
-        </Suspense>
-      ) : isPlanApproval(need) ? (
-        <DocumentView key={card.name} card={card} name="plan" />
-      ) : isIntakeConfirmation(need) ? (
-        <DocumentView key={card.name} card={card} name="intake" />
-      ) : (
-        <Choices
-          key={card.name}
-          change={card.name}
-          lane={card.lane}
-          more={[
-            ...recoverChoices(card).map((choice) => ({ ...choice, key: 'r' })),
-            ...beginChoices(card),
-            ...waitChoices(card),
-            ...leaving,
-          ]}
-          need={need}
-          controls={controls}
-        />
-      )}
+      <Ways card={card} need={need} controls={controls} leaving={leaving} />
       {!hasChoices && leaving.length > 0 && <KeyedButtons choices={leaving} isBusy={controls.isBusy} />}
       <Alert>{controls.error}</Alert>
       {card.planIssue?.phase === 'blocked' && (
@@ -137,6 +107,39 @@ export function Decision({ card, sentence, hasHeading }: Props): ReactNode {
       )}
     </>
   )
+}
+
+interface WaysProps {
+  card: Card
+  need: Need | null
+  controls: Controls
+  leaving: Command[]
+}
+
+/** The ways in which a person can meet the need. */
+function Ways({ card, need, controls, leaving }: WaysProps): ReactNode {
+  if (need?.kind === 'worker') {
+    return (
+      <div className="framed-pane">
+        <ChangePane card={card} />
+      </div>
+    )
+  }
+  if (need?.kind === 'unsettled') return <Unsettled need={need} controls={controls} />
+  const stop = roundsStopOf(need)
+  if (stop) {
+    return (
+      <Suspense>
+        <p className="soft">{roundsFigures(card)}</p>
+        <StopChoices key={card.name} card={card} stop={stop} />
+      </Suspense>
+    )
+  }
+  if (isPlanApproval(need)) return <DocumentView key={card.name} card={card} name="plan" />
+  if (isIntakeConfirmation(need)) return <DocumentView key={card.name} card={card} name="intake" />
+  const recovering = recoverChoices(card).map((choice) => ({ ...choice, key: 'r' }))
+  const more = [...recovering, ...beginChoices(card), ...waitChoices(card), ...leaving]
+  return <Choices key={card.name} change={card.name} lane={card.lane} more={more} need={need} controls={controls} />
 }
 
 function openingOf(card: Card, need: Need | null, sentence: string | null): [title: string, rest: string] {

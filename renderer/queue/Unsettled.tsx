@@ -4,7 +4,7 @@ import type { Controls } from '../cards/use-continue'
 import { KeyedButtons } from '../commands/KeyedButtons'
 import { Excerpt } from '../findings/Findings'
 import { Inline } from '../kit/Inline'
-import { ignoreHeld } from '../kit/keys'
+import { ignoreHeld, isEnter } from '../kit/keys'
 import { showReview } from '../places/review-spot'
 
 interface Props {
@@ -56,7 +56,7 @@ export function Unsettled({ need: { review, findings }, controls }: Props): Reac
         onChange={({ target }) => setReason(target.value)}
         onKeyDown={(event) => {
           ignoreHeld(event, reason === '' && 'd')
-          if (event.key === 'Enter' && !event.repeat && !event.nativeEvent.isComposing && !controls.isBusy) dismiss()
+          if (isEnter(event) && !event.repeat && !controls.isBusy) dismiss()
         }}
       />
       <KeyedButtons choices={choices} usual="queue.confirm" isBusy={controls.isBusy} />

@@ -3,6 +3,7 @@ import type { ListedLink } from '../../contract/links'
 import { useAction, useAnswer } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { TextField, Tick } from '../kit/fields'
+import { isEnter } from '../kit/keys'
 import { Alert, Button } from '../kit/parts'
 import { edit, type ReviewForm } from './review-form'
 
@@ -94,7 +95,7 @@ function NewLink({ onAdded }: { onAdded: () => Promise<void> }): ReactNode {
     )
   // It stands inside the review's form, which Enter would submit.
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key !== 'Enter') return
+    if (!isEnter(event)) return
     event.preventDefault()
     if (path && !isBusy) add()
   }

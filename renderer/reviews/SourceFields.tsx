@@ -1,5 +1,4 @@
-import type { ReactNode } from 'react'
-import { useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import type { Output } from '../../contract/calls'
 import { messageOf } from '../../contract/errors'
 import { clockTime, count } from '../../contract/words'
@@ -25,7 +24,11 @@ function useListing<Name extends 'review.branches' | 'review.pulls'>(name: Name)
     )
     return () => void (isWanted = false)
   }, [name, turn])
-  return [listing, () => (setListing({}), setTurn(turn + 1))]
+  const refresh = (): void => {
+    setListing({})
+    setTurn(turn + 1)
+  }
+  return [listing, refresh]
 }
 
 function Freshness({

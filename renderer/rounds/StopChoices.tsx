@@ -6,7 +6,7 @@ import { KeyedButtons } from '../commands/KeyedButtons'
 import { useAction } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { useDraft } from '../kit/drafts'
-import { MODIFIER } from '../kit/keys'
+import { isModifiedEnter, MODIFIER } from '../kit/keys'
 import { Alert } from '../kit/parts'
 import { withTrust } from '../trust/Trust'
 import { BudgetField } from './GoalFields'
@@ -47,7 +47,7 @@ export default function StopChoices({ card: { name: change }, stop }: Props): Re
           rows={3}
           value={text}
           onChange={({ target }) => setText(target.value)}
-          onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && !isBusy && usual.run()}
+          onKeyDown={(event) => isModifiedEnter(event) && !isBusy && usual.run()}
         />
       )}
       {stop.isBudgetSpent && (

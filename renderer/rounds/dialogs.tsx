@@ -3,45 +3,11 @@ import './rounds.css'
 import { type ReactNode, useState } from 'react'
 import type { Card } from '../../contract/change'
 import type { RoundsView } from '../../contract/rounds'
-import { useAction } from '../engine/hooks'
+import { FormDialog } from '../commands/FormDialog'
 import { ask } from '../engine/transport'
 import { TextField, Tick } from '../kit/fields'
 import { say, showDialog } from '../kit/overlays'
-import { Alert, Button, Dialog } from '../kit/parts'
 import { lossFrom } from './model'
-
-interface FormProps {
-  title: string
-  yes: string
-  onSubmit: () => Promise<unknown>
-  close: () => void
-  children: ReactNode
-}
-
-/** It stays open with what was typed if the engine refuses it. */
-function Form({ title, yes, onSubmit, close, children }: FormProps): ReactNode {
-  const { run, isBusy, error } = useAction()
-  return (
-    <Dialog label={title} onClose={() => close()}>
-      <form
-        className="stack"
-        onSubmit={(event) => {
-          event.preventDefault()
-          run(() => onSubmit().then(() => close()))
-        }}
-      >
-        {children}
-        <Alert>{error}</Alert>
-        <div className="row">
-          <Button onClick={() => close()}>Cancel</Button>
-          <Button primary type="submit" disabled={isBusy}>
-            {yes}
-          </Button>
-        </div>
-      </form>
-    </Dialog>
-  )
-}
 
 interface Request {
   title: string
@@ -51,13 +17,13 @@ interface Request {
   send: (text: string) => Promise<unknown>
 }
 
-function RequestForm({ terms, label, send, ...form }: Request & { close: () => void }): ReactNode {
+function RequestForm({ title, terms, label, yes, send, close }: Request & { close: () => void }): ReactNode {
   const [text, setText] = useState('')
   return (
-    <Form {...form} onSubmit={() => send(text)}>
+    <FormDialog label={title} verb={yes} submit={() => send(text).then(() => close())} close={close}>
       <p className="prose">{terms}</p>
       <TextField label={label} value={text} onText={setText} />
-    </Form>
+    </FormDialog>
   )
 }
 
@@ -115,7 +81,12 @@ interface SliceProps {
 function SliceForm({ slice, save, close }: SliceProps & { close: () => void }): ReactNode {
   const [draft, setDraft] = useState(slice)
   return (
-    <Form title={slice.id ? `Edit ${slice.id}` : 'Add a slice'} yes="Save" onSubmit={() => save(draft)} close={close}>
+    <FormDialog
+      label={slice.id ? `Edit ${slice.id}` : 'Add a slice'}
+      verb="Save"
+      submit={() => save(draft).then(() => close())}
+      close={close}
+    >
       <TextField label="Title" required value={draft.title} onText={(title) => setDraft({ ...draft, title })} />
       <label className="named">
         <span className="soft">A shell command that passes once it is done</span>
@@ -130,7 +101,7 @@ function SliceForm({ slice, save, close }: SliceProps & { close: () => void }): 
       <Tick isOn={draft.hard} onTick={(hard) => setDraft({ ...draft, hard })}>
         Hard <span className="soft">It gets a stronger worker, and may get a deep review of its own</span>
       </Tick>
-    </Form>
+    </FormDialog>
   )
 }
 

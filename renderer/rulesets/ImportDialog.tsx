@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { LIMITS } from '../../contract/limits'
 import type { Tier } from '../../contract/rule-words'
 import type { RulesetSummary } from '../../contract/rulesets'
@@ -8,6 +8,7 @@ import { ask } from '../engine/transport'
 import { useDraft } from '../kit/drafts'
 import { showDialog } from '../kit/overlays'
 import { Alert, Button, Dialog } from '../kit/parts'
+import { useSettled } from '../kit/settled'
 import { NameAndTier, Warnings } from './parts'
 
 const TYPING_PAUSE_MS = 250
@@ -107,11 +108,7 @@ function ImportDialog({ all, into, close }: Props): ReactNode {
 
 /** What an import would make of the text. */
 function Reading({ text }: { text: string }): ReactNode {
-  const [settled, setSettled] = useState(text)
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS)
-    return () => clearTimeout(timer)
-  }, [text])
+  const settled = useSettled(text, TYPING_PAUSE_MS)
   const { value, error } = useAnswer('rules.check', { text: settled })
   if (error || !value) return <Alert>{error}</Alert>
   return (

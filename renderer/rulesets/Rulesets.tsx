@@ -1,5 +1,5 @@
 import './rulesets.css'
-import { Fragment, type ReactNode, useEffect, useState } from 'react'
+import { Fragment, type ReactNode } from 'react'
 import { TIERS } from '../../contract/rule-words'
 import type { RulesetSummary } from '../../contract/rulesets'
 import { count } from '../../contract/words'
@@ -7,6 +7,7 @@ import { useCommands } from '../commands/commands'
 import { useAnswer } from '../engine/hooks'
 import { useDraft } from '../kit/drafts'
 import { joined } from '../kit/format'
+import { useLooks } from '../kit/looks'
 import { Alert, Button, Entry } from '../kit/parts'
 import { showImport } from './ImportDialog'
 import { RulesetSheet } from './RulesetSheet'
@@ -15,13 +16,7 @@ const GROUPS = [...TIERS, 'removed'] as const
 const groupOf = ({ removed, tier }: RulesetSummary): (typeof GROUPS)[number] => (removed ? 'removed' : tier)
 
 export default function Rulesets(): ReactNode {
-  // Nothing watches the files. They are read again after an edit, or when the person is back from their terminal.
-  const [looks, setLooks] = useState(0)
-  const look = (): void => setLooks((before) => before + 1)
-  useEffect(() => {
-    addEventListener('focus', look)
-    return () => removeEventListener('focus', look)
-  }, [])
+  const { looks, look } = useLooks()
   const { value, error } = useAnswer('rules.list', { removed: true }, looks)
   const collisions = useAnswer('rules.collisions', {}, looks).value ?? []
   const [chosen, choose] = useDraft('ruleset')

@@ -26,17 +26,16 @@ export function Warnings({ warnings }: { warnings: RuleWarning[] }): ReactNode {
 
 interface TierProps {
   tier: Tier
-  disabled?: boolean
   onChange: (tier: Tier) => void
 }
 
-export function TierChoice({ tier, disabled, onChange }: TierProps): ReactNode {
+export function TierChoice({ tier, onChange }: TierProps): ReactNode {
   return (
     <select
       className="field tier-choice"
       aria-label="Tier"
       value={tier}
-      disabled={disabled}
+
       onChange={({ target }) => onChange(target.value as Tier)}
     >
       {TIERS.map((each) => (

@@ -9,8 +9,12 @@ import { attempt, say, showDialog } from '../kit/overlays'
 import { Alert, Button, Dialog } from '../kit/parts'
 import { withTrust } from '../trust/Trust'
 
-const noteOn = ({ action, drafted }: ProposedFile, isEdited: boolean): string =>
-  action === 'keep' ? 'kept' : isEdited ? 'edited' : action === 'append' ? 'add lines' : drafted ? 'drafted' : 'new'
+function noteOn({ action, drafted }: ProposedFile, isEdited: boolean): string {
+  if (action === 'keep') return 'kept'
+  if (isEdited) return 'edited'
+  if (action === 'append') return 'add lines'
+  return drafted ? 'drafted' : 'new'
+}
 
 function ProjectFiles({ first, close }: { first: ProjectProposal; close: () => void }): ReactNode {
   const [{ files, agent, notices }, setProposal] = useState(first)

@@ -1,28 +1,6 @@
 import type { ReactNode } from 'react'
 import { useForm } from './form'
-import { One, Row, Section } from './sections'
-
-export function Review(): ReactNode {
-  return (
-    <Section title="Review">
-      <One
-        name="checklist.extra_categories"
-        label="Extra acceptance categories"
-        about="Every new plan gets items under each."
-      />
-      <One
-        name="slipway.reproducers"
-        label="Run reproducers"
-        about="Commands that a reviewer writes to show a fault."
-      />
-      <One
-        name="slipway.reproducer_minutes"
-        label="Minutes for a reproducer"
-        about="One that takes longer proves nothing."
-      />
-    </Section>
-  )
-}
+import { Row, Section } from './layout'
 
 export function RulesInForce(): ReactNode {
   return (

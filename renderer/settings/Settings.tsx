@@ -1,5 +1,5 @@
 import './settings.css'
-import { type FormEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import { type FormEvent, type ReactNode, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import type { TrustRequest } from '../../contract/need'
 import { SCOPES } from '../../contract/setting-values'
@@ -9,23 +9,15 @@ import { useCommands } from '../commands/commands'
 import { useAction, useAnswer } from '../engine/hooks'
 import { ask } from '../engine/transport'
 import { useModifiedKey } from '../kit/keys'
+import { useLooks } from '../kit/looks'
 import { attempt, say } from '../kit/overlays'
 import { Alert, Button, Empty } from '../kit/parts'
 import { TrustTerms } from '../trust/Trust'
+import { Agents, Providers } from './agent-sections'
 import { showProjectFiles } from './ProjectFiles'
-import { Review, RulesInForce } from './ReviewRules'
+import { RulesInForce } from './ReviewRules'
 import { type Draft, FormContext, NO_DRAFT } from './form'
-import {
-  Agents,
-  Budgets,
-  Changes,
-  Commands,
-  Notifications,
-  Providers,
-  Reviewers,
-  StageHooks,
-  Workers,
-} from './sections'
+import { Budgets, Changes, Commands, Notifications, Review, Reviewers, StageHooks, Workers } from './sections'
 
 const SCOPE_NAMES: Record<Scope, string> = { project: 'This project', user: 'Only me' }
 const SCOPE_NOTES: Record<Scope, string> = {
@@ -53,13 +45,8 @@ interface Editing {
 }
 
 function Loaded(editing: Editing): ReactNode {
-  const { value: view, error, reload } = useAnswer('settings.get', {})
-  // The person's own file is not watched, and they may be back from editing it.
-  useEffect(() => {
-    const load = (): void => void reload()
-    addEventListener('focus', load)
-    return () => removeEventListener('focus', load)
-  }, [reload])
+  // The person's own file is not watched.
+  const { value: view, error, reload } = useAnswer('settings.get', {}, useLooks().looks)
   if (!error) return view && <Editor view={view} reload={reload} {...editing} />
   return <Unreadable error={error} reload={reload} />
 }

@@ -1,59 +1,15 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { STAGES } from '../../contract/stages'
 import { STAGE_NAMES } from '../cards/standing'
-import { Button } from '../kit/parts'
 import { type Choices, Field } from './Field'
-import { Tiers } from './Tiers'
-import { draftedValue, type Form, settingIn, useForm } from './form'
+import { One, Row, Section } from './layout'
 
-const ROLE_NAMES: Record<string, [string, string]> = {
-  default: ['Intake', 'Turns a sentence into requirements.'],
-  doing: ['Writing', 'Plans, writes and repairs.'],
-  review: ['Review', 'Reads the diff, and edits nothing.'],
-  hydrate: ['Memory', 'Brings docs/memory up to date.'],
-}
 const MODES: Choices = [
   ['native', 'Headless'],
   ['pane', 'On their own screen'],
 ]
 const BUDGET_SPANS = { job: 'Each job', change: 'Each change', day: 'Each day' }
 const BUDGET_UNITS = { minutes: 'Minutes', tokens: 'Tokens', usd: 'US dollars' }
-const PROVIDER_KEY = /^providers\.(.+)\.(\w+_command|profiles\.\w+\.\w+)$/
-
-export function Section({ title, about, children }: { title: string; about?: string; children: ReactNode }): ReactNode {
-  return (
-    <section className="stack" aria-label={title}>
-      <div>
-        <h2>{title}</h2>
-        <p className="soft">{about}</p>
-      </div>
-      {children}
-    </section>
-  )
-}
-
-export function Row({ title, about, children }: { title: string; about?: string; children: ReactNode }): ReactNode {
-  return (
-    <div className="setting-row">
-      <div>
-        <h3>{title}</h3>
-        <p className="about">{about}</p>
-      </div>
-      <div className="setting-fields">{children}</div>
-    </div>
-  )
-}
-
-/** A row of one field, which is left out where the chosen file cannot hold it. */
-export function One({ about, ...field }: Parameters<typeof Field>[0] & { about?: string }): ReactNode {
-  const form = useForm()
-  if (!settingIn(form, field.name).scopes.includes(form.scope)) return null
-  return (
-    <Row title={field.label} about={about}>
-      <Field {...field} />
-    </Row>
-  )
-}
 
 export function Commands(): ReactNode {
   return (
@@ -83,123 +39,6 @@ export function StageHooks(): ReactNode {
         </Row>
       ))}
     </Section>
-  )
-}
-
-/** Each provider that has an entry, or is about to get one, with its keys. */
-function providerKeys({ view, draft }: Form): Map<string, string[]> {
-  const providers = new Map<string, string[]>()
-  for (const key of new Set([...view.settings.map(({ key }) => key), ...Object.keys(draft.values)])) {
-    const name = PROVIDER_KEY.exec(key)?.[1]
-    if (name) providers.set(name, [...(providers.get(name) ?? []), key])
-  }
-  return providers
-}
-
-export function Agents(): ReactNode {
-  const form = useForm()
-  const { providers, roles } = form.view
-  const labels = new Map(providers.map(({ name, label }) => [name, label]))
-  for (const name of providerKeys(form).keys()) if (!labels.has(name)) labels.set(name, name)
-  const choices = [...labels]
-  return (
-    <Section
-      title="Agents and roles"
-      about="A role with no choice of its own uses the agent, and that agent's own model."
-    >
-      <One name="agent.workers" label="Agent" about="For every job." choices={choices} fallback="Claude Code" />
-      {settingIn(form, 'agent.session').value !== null && (
-        <One name="agent.session" label="Agent for intake" choices={choices} />
-      )}
-      {roles.map(({ role, provider, model, effort, why, problem }) => {
-        const [title, about] = ROLE_NAMES[role] ?? [role, '']
-        const key = `agent.profiles.${role}`
-        return (
-          <Row key={role} title={title} about={about}>
-            <Field name={`${key}.provider`} label={`${title}: agent`} caption="Agent" choices={choices} />
-            <Field name={`${key}.model`} label={`${title}: model`} caption="Model" />
-            <Field name={`${key}.effort`} label={`${title}: effort`} caption="Effort" />
-            <p className="setting-note">
-              Runs on <strong>{[labels.get(provider) ?? provider, model, effort].filter(Boolean).join(', ')}</strong>.{' '}
-              {why}.
-            </p>
-            {problem && <p className="setting-note warn">{problem}</p>}
-          </Row>
-        )
-      })}
-      <Row title="Tiers for rounds" about="Set them in a settings file, under slipway.rounds.">
-        <Tiers />
-      </Row>
-    </Section>
-  )
-}
-
-function captionOf(key: string): string {
-  const field = PROVIDER_KEY.exec(key)?.[2] ?? ''
-  if (field.startsWith('profiles.')) return field.split('.').slice(1).join(' ')
-  return /^(headless|dispatch)/.test(field) ? 'Command' : 'Command for its own screen'
-}
-
-export function Providers(): ReactNode {
-  const form = useForm()
-  return (
-    <Section
-      title="Your own agents"
-      about="Any command can be an agent. It gets the prompt on stdin, and writes its answer to $SLIPWAY_RESULT."
-    >
-      {[...providerKeys(form)].map(([name, keys]) => (
-        <Row key={name} title={name}>
-          {keys.map((key) => (
-            <Field key={key} name={key} label={`${name}: ${captionOf(key)}`} caption={captionOf(key)} />
-          ))}
-          {keys.some((key) => draftedValue(form, key)) && (
-            <p className="setting-note">
-              <button
-                type="button"
-                className="quiet"
-                onClick={() => form.edit(Object.fromEntries(keys.map((key) => [key, null])))}
-              >
-                Remove {name}
-              </button>
-            </p>
-          )}
-        </Row>
-      ))}
-      <NewProvider />
-    </Section>
-  )
-}
-
-function NewProvider(): ReactNode {
-  const form = useForm()
-  const [typed, setTyped] = useState('')
-  const name = typed.trim()
-  const isUsable = name !== '' && !providerKeys(form).has(name)
-  const add = (): void => {
-    if (!isUsable) return
-    form.edit({ [`providers.${name}.headless_command`]: '', [`providers.${name}.interactive_command`]: '' })
-    setTyped('')
-  }
-  return (
-    <Row title="Add one">
-      <div className="setting">
-        <input
-          className="field mono"
-          aria-label="Name of a new agent"
-          placeholder="Its name"
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-          onKeyDown={(event) => {
-            if (event.key !== 'Enter') return
-            event.preventDefault()
-            add()
-          }}
-        />
-      </div>
-      <Button disabled={!isUsable} onClick={add}>
-        Add the agent
-      </Button>
-    </Row>
   )
 }
 
@@ -314,6 +153,28 @@ export function Changes(): ReactNode {
       />
       <One name="slipway.commit_records" label="Commit the records" about="The change's folder and docs/memory." />
       <One name="source_paths" label="Source paths" about="If any are set, a new file elsewhere waits for your yes." />
+    </Section>
+  )
+}
+
+export function Review(): ReactNode {
+  return (
+    <Section title="Review">
+      <One
+        name="checklist.extra_categories"
+        label="Extra acceptance categories"
+        about="Every new plan gets items under each."
+      />
+      <One
+        name="slipway.reproducers"
+        label="Run reproducers"
+        about="Commands that a reviewer writes to show a fault."
+      />
+      <One
+        name="slipway.reproducer_minutes"
+        label="Minutes for a reproducer"
+        about="One that takes longer proves nothing."
+      />
     </Section>
   )
 }

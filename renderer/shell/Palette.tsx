@@ -4,13 +4,13 @@ import type { Card } from '../../contract/change'
 import { matches } from '../../contract/words'
 import { standingOf } from '../cards/standing'
 import { type Command, currentCommands } from '../commands/commands'
+import { useCombobox } from '../kit/combobox'
 import { keyName } from '../kit/keys'
 import { attempt, showDialog } from '../kit/overlays'
 import { Dialog } from '../kit/parts'
 import { openPage } from '../places/place'
 
 const MOST_ROWS = 40
-const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 }
 
 type Row = Command & { group: string }
 
@@ -33,39 +33,25 @@ function Palette({ rows, close }: { rows: Row[]; close: (row?: Row) => void }): 
   const found = rows.filter(({ id, label, group, hint = '' }) => matches(search, `${label} ${group} ${id} ${hint}`))
   const byLabel = (row: Row): number => Number(!matches(search, row.label))
   const shown = found.sort((a, b) => byLabel(a) - byLabel(b)).slice(0, MOST_ROWS)
+  const keys = shown.map(({ group, id }) => `${group} ${id}`)
+  const combobox = useCombobox({ keys, at, moveTo: setAt, onEnter: () => shown[at] && close(shown[at]) })
   return (
     <Dialog label="Commands and changes" className="palette" onClose={() => close()}>
       <input
         className="field"
-        role="combobox"
+        {...combobox.field}
         aria-label="Find a command or a change"
-        aria-expanded
-        aria-controls="palette-rows"
-        aria-activedescendant={shown[at] && `palette-row-${at}`}
         placeholder="Find a command or a change"
         value={search}
         onChange={({ target }) => {
           setSearch(target.value)
           setAt(0)
         }}
-        onKeyDown={(event) => {
-          const step = STEPS[event.key]
-          if (step) setAt((at + step + shown.length) % shown.length || 0)
-          else if (event.key === 'Enter' && shown[at]) close(shown[at])
-          else return
-          event.preventDefault()
-        }}
       />
-      <ul id="palette-rows" role="listbox" aria-label="Matches" tabIndex={-1}>
+      {/* Each search gets a new list, which is scrolled to its top. */}
+      <ul key={search} {...combobox.list} aria-label="Matches">
         {shown.map((row, index) => (
-          <li
-            key={`${row.group} ${row.id}`}
-            id={`palette-row-${index}`}
-            role="option"
-            aria-selected={index === at}
-            ref={index === at ? (element) => element?.scrollIntoView({ block: 'nearest' }) : undefined}
-            onClick={() => close(row)}
-          >
+          <li key={keys[index]} {...combobox.option(index)} onClick={() => close(row)}>
             <span className="clip">{row.label}</span>
             <span className="soft clip">{row.group}</span>
             {row.key && <kbd>{keyName(row.key)}</kbd>}

@@ -57,7 +57,7 @@ export function RepositoryWindow({ cards, error, ...state }: Props): ReactNode {
   )
 }
 
-export function ChangeCommands({ card }: { card: Card }): ReactNode {
+function ChangeCommands({ card }: { card: Card }): ReactNode {
   const showMenu = (): void => showCardMenu(card, document.querySelector('main:not([hidden]) [aria-haspopup="menu"]'))
   useCommands('This change', [
     ...actionsFor(card),

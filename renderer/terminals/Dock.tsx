@@ -1,5 +1,6 @@
 import { Fragment, type ReactNode, useState } from 'react'
 import type { Card } from '../../contract/change'
+import { total } from '../../contract/total'
 import { shellOf } from '../../contract/works'
 import { useAnswer } from '../engine/hooks'
 import { useKept } from '../kit/kept'
@@ -48,7 +49,7 @@ export function Dock({ cards, selected }: { cards: Card[]; selected: string | nu
   if (all.length === 0) return null
 
   const shareOf = (work: string): number => shares[work] ?? 1
-  const sharesOf = (some: typeof all): number => some.reduce((sum, { work }) => sum + shareOf(work), 0)
+  const sharesOf = (some: typeof all): number => total(some, ({ work }) => shareOf(work))
   const widen = (left: string, right: string, pixels: number, dockWidth: number): void => {
     const moved = (pixels / dockWidth) * sharesOf(all)
     const next = { [left]: shareOf(left) + moved, [right]: shareOf(right) - moved }

@@ -1,6 +1,7 @@
 import './terminals.css'
 import type { Terminal } from '@xterm/xterm'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { isEnter } from '../kit/keys'
 import type { Xterm } from './xterm'
 
 interface Props {
@@ -76,7 +77,7 @@ function Finder({ xterm: { search, terminal }, onClose }: { xterm: Xterm; onClos
         autoFocus
         onChange={({ target }) => find(target.value, 'typing')}
         onKeyDown={(event) => {
-          if (event.key === 'Enter') find(event.currentTarget.value, event.shiftKey ? 'newer' : 'older')
+          if (isEnter(event)) find(event.currentTarget.value, event.shiftKey ? 'newer' : 'older')
           if (event.key !== 'Escape') return
           event.preventDefault()
           event.stopPropagation()

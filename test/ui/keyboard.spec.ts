@@ -48,6 +48,10 @@ test('the board is searched, filtered and worked through without a mouse', async
   await expect(page.getByRole('option', { name: 'New change' })).toBeVisible()
   await photograph(page, 'palette')
   await page.keyboard.type('aaaa')
+  await page
+    .getByRole('combobox', { name: 'Find a command' })
+    .dispatchEvent('keydown', { key: 'Enter', isComposing: true })
+  await expect(page.getByRole('dialog'), 'the Enter of an input method chooses nothing').toBeVisible()
   await keys('Enter')
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(/retry uploads/i)
   await keys('n')

@@ -7,7 +7,7 @@ import type { Act } from '../../../contract/rulings'
 import { KeyedButtons } from '../../commands/KeyedButtons'
 import type { Command } from '../../commands/commands'
 import { useLastingDraft } from '../../kit/drafts'
-import { ignoreHeld, MODIFIER } from '../../kit/keys'
+import { ignoreHeld, isModifiedEnter, MODIFIER } from '../../kit/keys'
 import { attempt } from '../../kit/overlays'
 import { Button } from '../../kit/parts'
 import { Part, Prose } from './FindingDetail'
@@ -108,7 +108,7 @@ export function Decide({ review, finding, rule }: Props): ReactNode {
               onChange={({ target }) => setComment(target.value)}
               onKeyDown={(event) => {
                 if (event.key === 'Escape' && comment === saved) setComment()
-                if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) event.currentTarget.form?.requestSubmit()
+                if (isModifiedEnter(event)) event.currentTarget.form?.requestSubmit()
                 ignoreHeld(event, comment === saved && 'e')
               }}
             />

@@ -4,10 +4,9 @@ import { messageOf } from '../../contract/errors'
 import type { EngineEvent } from '../../contract/events'
 import { POINTER_FILE } from '../archive/pointer'
 import { archivedError, type ChangeEntry, findChange, listChanges } from '../changes/catalog'
-import { holdsEveryPlan } from '../changes/plan-hold'
 import type { Repository } from '../git/repository'
 import { type ChangeRecord, openChangeRecord } from '../store/change-record'
-import { readDetail } from './cards'
+import { readCards, readDetail } from './cards'
 import { FolderWatch } from './folder-watch'
 import { Workshop } from './workshop'
 
@@ -32,8 +31,8 @@ export class Board {
   async cards(): Promise<Card[]> {
     this.watchCheckout()
     const entries = await listChanges(this.repository)
-    const holdsPlans = holdsEveryPlan(this.repository)
-    return entries.map((entry) => this.detail(this.track(entry), holdsPlans).card)
+    for (const entry of entries) this.track(entry)
+    return readCards(this.repository, entries).map((card) => this.live(card))
   }
 
   async find(typed: string): Promise<ChangeEntry> {
@@ -47,11 +46,9 @@ export class Board {
     return entry
   }
 
-  detail(entry: ChangeEntry, holdsPlans?: boolean): ChangeDetail {
-    const detail = readDetail(this.repository, entry, holdsPlans)
-    const activity = this.workshop.paneOf(entry.name)?.activity ?? null
-    const error = this.workshop.unrecordedFailures.get(entry.name)
-    return { ...detail, card: { ...detail.card, activity, ...(error && { error, running: false, waiting: null }) } }
+  detail(entry: ChangeEntry): ChangeDetail {
+    const detail = readDetail(this.repository, entry)
+    return { ...detail, card: this.live(detail.card) }
   }
 
   card(entry: ChangeEntry): Card {
@@ -98,6 +95,13 @@ export class Board {
     for (const timer of this.timers.values()) clearTimeout(timer)
     this.watch?.close()
     await this.workshop.crew.host.close()
+  }
+
+  /** With what only this process knows. */
+  private live(card: Card): Card {
+    const activity = this.workshop.paneOf(card.name)?.activity ?? null
+    const error = this.workshop.unrecordedFailures.get(card.name)
+    return { ...card, activity, ...(error && { error, running: false, waiting: null }) }
   }
 
   /** Before each reading, so that no edit falls between the two, and a folder that has since appeared is taken in. */

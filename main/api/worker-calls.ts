@@ -4,11 +4,10 @@ import type { Handlers } from '../../contract/calls'
 import { UsageError } from '../../contract/errors'
 import { LIMITS } from '../../contract/limits'
 import { shellOf } from '../../contract/works'
-import { archivedError } from '../changes/catalog'
 import type { Repository } from '../git/repository'
 import { transcriptOf } from '../host/output-log'
 import { drive } from '../pipeline/drive'
-import { chooseJob, shellProgram, takeOver } from '../pipeline/take-over'
+import { chooseJob, folderForShell, shellProgram, takeOver } from '../pipeline/take-over'
 import { readSettings } from '../settings/settings'
 import { openChangeRecord, wantedChanges } from '../store/change-record'
 import { makeFolder, readVerbatim } from '../store/files'
@@ -100,12 +99,10 @@ export function workerHandlers(repository: Repository, board: Board): Handlers<W
     },
 
     async 'change.shell'({ change }) {
-      const { name, worktree, archived } = board.card(await board.find(change))
-      if (archived) throw archivedError(name)
-      if (!worktree) throw new UsageError(`${name} has no worktree yet. It gets one when it first runs.`)
-      const work = shellOf(name)
+      const card = board.card(await board.find(change))
+      const [cwd, work] = [folderForShell(card), shellOf(card.name)]
       if ((await host.call('list', {})).some((worker) => worker.work === work)) return { work }
-      const folder = join(places.jobs(name), 'shell')
+      const folder = join(places.jobs(card.name), 'shell')
       makeFolder(folder)
       // This is the person's own shell: no launcher, no time limit, and their own credentials.
       const program = { ...shellProgram(env), env: withoutRepositoryVariables(env) }
@@ -114,7 +111,7 @@ export function workerHandlers(repository: Repository, board: Board): Handlers<W
         folder,
         label: 'shell',
         program,
-        cwd: worktree,
+        cwd,
         minutes: null,
         stallMinutes: null,
         budget: {},

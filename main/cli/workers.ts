@@ -10,7 +10,7 @@ import { amountOf, clockTime, count, printable } from '../../contract/words'
 import { PLAIN_MODES, type Workforce } from '../../contract/workers'
 import { devServerOf, shellOf } from '../../contract/works'
 import type { Session } from '../api/session'
-import { shellProgram } from '../pipeline/take-over'
+import { folderForShell, shellProgram } from '../pipeline/take-over'
 import { openChangeRecord, readableRecord } from '../store/change-record'
 import { settleTrust, withSession } from './attend'
 import { seeThrough } from './changes'
@@ -97,17 +97,8 @@ export function log(change: string, options: GlobalOptions & { job?: number }): 
 }
 
 export async function shell(change: string, options: GlobalOptions): Promise<number> {
-  let cwd = ''
-  await withSession(
-    options,
-    async (session) => {
-      const { name, worktree } = (await call(session, 'change.get', { change })).card
-      if (!worktree) throw new UsageError(`${name} has no worktree yet. It gets one when it first runs.`)
-      cwd = worktree
-      return EXIT_CODES.done
-    },
-    { isQuiet: true },
-  )
+  const { card } = await withSession(options, (session) => call(session, 'change.get', { change }), { isQuiet: true })
+  const cwd = folderForShell(card)
   const { error } = spawnSync(shellProgram(process.env).command, { cwd, stdio: 'inherit' })
   if (error) throw new Error(`No shell could be started in ${cwd}: ${error.message}`)
   return EXIT_CODES.done

@@ -1,5 +1,7 @@
+import type { Card } from '../../contract/change'
 import { UsageError } from '../../contract/errors'
 import { isSettled } from '../../contract/stages'
+import { archivedError } from '../changes/catalog'
 import { readStatus } from '../changes/status'
 import { moveStage } from '../changes/status-writer'
 import { requireTrust } from '../settings/trust'
@@ -22,6 +24,12 @@ export const isReadingJob = (name: string): boolean => name.startsWith('review')
 
 export function shellProgram(env: NodeJS.ProcessEnv): Program {
   return { command: env.SHELL ?? env.ComSpec ?? '/bin/sh', args: [], interactive: true }
+}
+
+export function folderForShell({ name, worktree, archived }: Card): string {
+  if (archived) throw archivedError(name)
+  if (!worktree) throw new UsageError(`${name} has no worktree yet. It gets one when it first runs.`)
+  return worktree
 }
 
 /** By its number, counted from 1, or else the last one. */

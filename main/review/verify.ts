@@ -29,7 +29,7 @@ export async function runVerify(bench: Workbench, isUntrusted = false, seen?: Sn
   const { results: verify, after: snapshot } =
     seen && bench.settings.slipway.verify.length === 0
       ? { results: [], after: seen }
-      : await runCommands(bench, 'verify')
+      : await runCommands(bench, 'verify', bench.settings.slipway.verify)
   const missing = verify.find(({ command, passed, output }) => !passed && isNotInstalled(command, output))
   if (missing) {
     const advice = `Install it, have slipway.setup install it, or correct slipway.verify in ${SETTINGS_FILE}.`

@@ -24,11 +24,7 @@ export interface CommandsRun {
 }
 
 /** Runs the repository's commands as workers run. `setup` stops at its first failure; `verify` goes on. */
-export function runCommands(
-  bench: Workbench,
-  purpose: Purpose,
-  commands = purpose === 'acceptance' ? [] : bench.settings.slipway[purpose],
-): Promise<CommandsRun> {
+export function runCommands(bench: Workbench, purpose: Purpose, commands: string[]): Promise<CommandsRun> {
   const runAll = (): Promise<CommandsRun> => runInOrder(bench, purpose, commands)
   return commands.length > 0 ? whenFree(bench, runAll) : runAll()
 }
@@ -107,7 +103,7 @@ export async function furnishWorktree(bench: Workbench, copies: string[]): Promi
     else cpSync(source, join(worktree.path, path), { recursive: true, force: false })
   }
   if (settings.slipway.setup.length === 0) return []
-  const { results, wrote } = await runCommands(bench, 'setup')
+  const { results, wrote } = await runCommands(bench, 'setup', settings.slipway.setup)
   const failed = results.find(({ passed }) => !passed)
   if (!failed) return wrote
   const advice = `Correct it, or slipway.setup in ${SETTINGS_FILE}.`

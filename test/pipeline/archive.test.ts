@@ -125,6 +125,7 @@ test('C3 and P2: twin changes share nothing, and abandoning one ends its process
   expect(card).toMatchObject({ archived: true, abandoned: true, finished: false, running: false, need: null })
   expect([living(one), living(other), daemons().length]).toEqual([0, 1, 1])
   expect(fs.existsSync(one.worktree)).toBe(false)
+  expect((await project.slipway('shell', one.name)).json.error).toContain('slipway restore')
   expect(read(other.worktree, 'same.txt')).toBe(other.worktree)
   await ask('repository.resume')
   expect((await ask('workers.list')).workers.map(({ work }) => work)).toEqual([other.name])

@@ -54,7 +54,7 @@ export async function reviewRepair(run: ChangeRun): Promise<void> {
     const checks = await planChecksFor(run)
     const { results, after } = checks
       ? { results: checks.verified.verify, after: checks.verified.snapshot }
-      : await runCommands(run, 'verify')
+      : await runCommands(run, 'verify', run.settings.slipway.verify)
     // No repair can install a program. The review says what to do about that.
     const couldRun = results.every(({ command, passed, output }) => passed || !isNotInstalled(command, output))
     // What was judged by its output must be judged again, once it ends another way.

@@ -1,5 +1,5 @@
 // A repository or an agent can leave a symbolic link where Slipway reads or writes, to reach any file of the person's.
-import { execFileSync } from 'node:child_process'
+import { spawnSync, type SpawnSyncReturns } from 'node:child_process'
 import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 
@@ -14,20 +14,24 @@ function upwardsFrom(path: string): string[] {
 
 const committed = new Map<string, boolean>()
 
+const LINK_ENTRY = /^120000 [^\t]+\t(.+)/s
+
+function isLinkAtHead(link: string): boolean {
+  const { PATH, HOME } = process.env
+  const git = (...args: string[]): SpawnSyncReturns<string> =>
+    spawnSync('git', args, { cwd: dirname(link), env: { PATH, HOME }, encoding: 'utf8' })
+  const { status, stdout } = git('ls-tree', '-z', 'HEAD')
+  // With no commit yet, as after a stray `git init` in a home folder, it exits 1. Otherwise git cannot say whose it is.
+  if (status !== 0) return git('rev-parse', '--quiet', '--verify', 'HEAD').status !== 1
+  // Some file systems find a link by its name in any letter case.
+  const name = basename(link).toLowerCase()
+  return stdout.split('\0').some((entry) => LINK_ENTRY.exec(entry)?.[1]?.toLowerCase() === name)
+}
+
 /** A checkout that brings a link makes it anew, so the answer holds for as long as this very link stands. */
 function isCommitted(link: string): boolean {
   const key = `${lstatSync(link).ctimeMs} ${link}`
-  const ask = (): boolean => {
-    const { PATH, HOME } = process.env
-    const args = ['--literal-pathspecs', 'ls-tree', 'HEAD', '--', basename(link)]
-    try {
-      return execFileSync('git', args, { cwd: dirname(link), env: { PATH, HOME }, stdio: 'pipe' }).length > 0
-    } catch {
-      // Git cannot say whose it is.
-      return true
-    }
-  }
-  if (!committed.has(key)) committed.set(key, ask())
+  if (!committed.has(key)) committed.set(key, isLinkAtHead(link))
   return committed.get(key) === true
 }
 

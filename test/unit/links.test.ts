@@ -57,6 +57,27 @@ test("a repository's link is followed only to its own files, and a person's own 
   expect(() => projectRules(root, 'read')).toThrow(REFUSAL)
 })
 
+test("a link is the person's own under an empty repository or in place of a file, but not in another letter case", async ({
+  open,
+  expect,
+}) => {
+  const project = await open({ remote: 'none' })
+  const { root, base, home, git } = project
+  const notes = join(base, 'notes.md')
+  writeFiles(base, { 'notes.md': 'marker' })
+  git('init', home)
+  link({ root: home }, 'notes.md', notes)
+  expect(readText(join(home, 'notes.md'))).toBe('marker')
+
+  link(project, 'Agents.md', notes)
+  commit(project)
+  link(project, 'README.md', notes)
+  expect(readText(join(root, 'README.md'))).toBe('marker')
+  // As a file system that ignores letter case would show it.
+  fs.renameSync(join(root, 'Agents.md'), join(root, 'AGENTS.md'))
+  expect(() => readText(join(root, 'AGENTS.md'))).toThrow(REFUSAL)
+})
+
 test('archiving moves and removes nothing through a link', async ({ open, expect }) => {
   const name = '260101-ab12-make-greeting-friendlier'
   const project = await open({ remote: 'none', files: begunChange(name, SENTENCE, true) })

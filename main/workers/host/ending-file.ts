@@ -46,6 +46,9 @@ export const endingOfTurn = (jobFolder: string, ending: Ending): Ending =>
 export const endedAt = (jobFolder: string): number | undefined =>
   statSync(pathIn(jobFolder), { throwIfNoEntry: false })?.mtimeMs
 
+export const startedAt = (jobFolder: string): number | undefined =>
+  statSync(join(jobFolder, ORDER_FILE), { throwIfNoEntry: false })?.mtimeMs
+
 export const wasStarted = (jobFolder: string): boolean => existsSync(join(jobFolder, ORDER_FILE))
 
 export const hasEnded = (jobFolder: string): boolean => existsSync(pathIn(jobFolder))

@@ -59,6 +59,7 @@ export async function dropWorkInHand(run: ChangeRun): Promise<void> {
     feedback: null,
     repair: null,
     planOwed: record.data.planOwed && !record.data.repair,
+    sentBack: null,
     need: null,
     error: null,
     wanted: null,

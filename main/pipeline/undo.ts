@@ -190,6 +190,7 @@ async function restoreCourse(run: ChangeRun, then: ChangeRecord, more?: Partial<
     tracked: trackingAfterUndo(now.tracked, then.tracked),
     jobs,
     comments: [...then.comments, ...answered],
+    sentBack: null,
     hookedCommit: null,
     recordsOwed: false,
     wanted: null,

@@ -142,6 +142,17 @@ test('undo takes files, status and record back together, and redo brings back la
   expect((await project.slipway('redo', change.name)).code).toBe(2)
 })
 
+test('an undo drops the correction that an undone answer was owed @slow', async ({ open, expect }) => {
+  const project = await open({
+    remote: 'none',
+    script: { intake: (a) => (a.turn === 1 ? a.done : a.turn === 2 ? process.exit(1) : a.honestly()) },
+  })
+  const { json: change } = await project.run('--until', 'intake')
+  await project.slipway('undo', change.name, '--job', '1')
+  await project.slipway('continue', change.name, '--until', 'intake')
+  expect(project.jobs('intake').map(({ packet }) => Boolean(packet.corrections))).toEqual([false, true, false])
+})
+
 test('an undo after ship is reviewed, and goes on top of what was pushed @slow', async ({ open, expect }) => {
   const project = await open()
   const { json: change } = await project.runPlanned()

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-export const SCREENS = ['board', 'queue', 'reviews', 'archive', 'settings', 'memory', 'change'] as const
+const SCREENS = ['board', 'queue', 'reviews', 'archive', 'settings', 'memory', 'change'] as const
 
 /** Where a window is: its screen, the change that is selected there, and the tab of that change's page. */
 export const Place = z.object({

@@ -100,7 +100,7 @@ export function whyUnusable(settings: Settings, route: Route, env: NodeJS.Proces
 }
 
 /** Why a role could not run at all. A misspelt provider counts even among fallbacks, which may be needed only at night. */
-export function problemWith(settings: Settings, each: RoleRoutes, env: NodeJS.ProcessEnv): string | null {
+function problemWith(settings: Settings, each: RoleRoutes, env: NodeJS.ProcessEnv): string | null {
   const known = providersOf(settings)
   const unknown = each.routes.find(({ provider }) => !known.includes(provider))
   if (unknown) return `There is no provider "${unknown.provider}". Use one of ${known.join(', ')}.`

@@ -1,9 +1,20 @@
 import { writeFileSync as replaceFile } from 'atomically'
 import { createHash } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync, type Dirent } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  statSync,
+  writeFileSync,
+  type Dirent,
+} from 'node:fs'
 import { dirname } from 'node:path'
 import { LIMITS } from '../../contract/limits'
 import { refuseStrayLinks } from './links'
+
+const OWNER_MAY_WRITE = 0o200
 
 /** Null when there is no such file. A bare CR ends a line, but the parsers know only LF and CRLF. */
 export const readText = (path: string, mostBytes: number = LIMITS.documentBytes): string | null =>
@@ -37,7 +48,11 @@ export function writeText(path: string, text: string | Buffer, mode?: number): v
   makeFolder(dirname(path))
   try {
     // The library's own write takes a part for the whole, so on a nearly full disk it would put half a file in place.
-    const tmpCreated = (temporary: string): void => writeFileSync(temporary, text, { flag: 'r+' })
+    const tmpCreated = (temporary: string): void => {
+      // It has the mode of the file that it replaces, which may be read-only, and is given that again afterwards.
+      chmodSync(temporary, statSync(temporary).mode | OWNER_MAY_WRITE)
+      writeFileSync(temporary, text, { flag: 'r+' })
+    }
     replaceFile(path, undefined, { tmpCreated, ...(mode !== undefined && { mode }) })
   } catch (error) {
     // It names the temporary file, or none.

@@ -12,7 +12,7 @@ interface Choice {
   onOpen: (path: string) => void
 }
 
-export const folderOf = (path: string): string => topicNameOf(path).split('/').slice(0, -1).join('/')
+const folderOf = (path: string): string => topicNameOf(path).split('/').slice(0, -1).join('/')
 
 function File({ path, current, onOpen, children }: Choice & { path: string; children: ReactNode }): ReactNode {
   return (

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync } from 'node:fs'
+import { chmodSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach } from 'vitest'
 import { expectShipped, expectTold } from '../support/faults'
@@ -96,4 +96,14 @@ test('a read-only data folder, store, git folder or worktree can be listed, and 
   expectTold(refused, /no permission there\. Check the owner/)
   expectShipped(project, await project.finish(change))
   expect(project.jobs('apply')).toHaveLength(1)
+})
+
+test('a read-only file is replaced, and stays read-only', async ({ open, expect, onTestFinished }) => {
+  const project = await open()
+  const settings = join(project.root, 'fab/project/config.yaml')
+  chmodSync(settings, 0o444)
+  const saved = await withMounts(project, [], onTestFinished).slipway('settings', 'slipway.verify', 'npm test')
+  expect(saved.code, saved.stderr).toBe(0)
+  expect(readFileSync(settings, 'utf8')).toContain('npm test')
+  expect(statSync(settings).mode & 0o777).toBe(0o444)
 })

@@ -108,7 +108,7 @@ export interface Faults {
   flaws: string[]
 }
 
-export const problemsOf = ({ invented, flaws }: Faults, isLastRound: boolean): string[] =>
+const problemsOf = ({ invented, flaws }: Faults, isLastRound: boolean): string[] =>
   isLastRound ? invented : [...invented, ...flaws]
 
 type Read<Owed, Reading> = Reading & { missing: Owed | null }

@@ -39,7 +39,7 @@ export const BUILT_IN: Version = {
 }
 
 /** A name is text, and may hold anything that a path may not. Letter case does not tell two names apart. */
-export const keyOf = (name: string): string => digestOf(name.trim().normalize().toLowerCase()).slice(0, 24)
+const keyOf = (name: string): string => digestOf(name.trim().normalize().toLowerCase()).slice(0, 24)
 
 const BUILT_IN_KEY = keyOf(BUILT_IN.name)
 

@@ -24,6 +24,11 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  // Node's --require takes CommonJS alone.
+  {
+    files: ['test/**/*.cjs'],
+    rules: { '@typescript-eslint/no-require-imports': ['error', { allow: ['^node:', '\\.cjs$'] }] },
+  },
   {
     files: SOURCE,
     extends: [typescript.configs.recommendedTypeChecked],

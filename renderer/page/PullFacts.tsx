@@ -1,4 +1,4 @@
-import '../queue/queue.css'
+import './pull-facts.css'
 import type { ReactNode } from 'react'
 import { shippedStepOf } from '../../contract/attention'
 import type { Card, ChangeDetail } from '../../contract/change'

@@ -16,6 +16,13 @@ for (const name of Object.keys(SCENARIOS)) {
   })
 }
 
+test('a kill while a half-made worktree is removed leaves nothing in the way @slow', async ({ expect }) => {
+  const points = ['dies with git, half through a checkout', 'removed CHANGE'].map((act) => `archive/app/restore/${act}`)
+  const { fault, killed, story } = await play('archive', { points })
+  expect(fault, story.join('\n')).toBeNull()
+  expect(killed).toEqual(points)
+})
+
 for (const signal of ['SIGKILL', 'SIGINT']) {
   test(`after ${signal}, a planner's code is taken back and a person's later edits stay @slow`, async ({
     open,

@@ -22,16 +22,18 @@ for (const afterTheWrite of [false, true]) {
       }
       github.fail({ test: isDue }, { status: 401, body: { message: 'Cut off' } }, { afterTheWrite })
 
+      const start = () => project.run('--publish', '--until', 'ship')
       let runs = 0
       const seeThrough = async (first, ...flags) => {
         let ended = first
         while (ended.code !== 0 && runs++ < MOST_RUNS) {
           expectTold(ended, /GitHub answered 401 while .+\nThe token is wrong/)
-          ended = await project.finish(ended.json, ...flags)
+          // The token is tried with a write before there is a change to continue.
+          ended = await (ended.json.name ? project.finish(ended.json, ...flags) : start())
         }
         return ended
       }
-      const shipped = await seeThrough(await project.run('--publish', '--until', 'ship'), '--until', 'ship')
+      const shipped = await seeThrough(await start(), '--until', 'ship')
       addComment(project, 'defer: translate it')
       expectShipped(project, await seeThrough(await project.finish(shipped.json)))
       expect(runs > 5).toBe(isCut)

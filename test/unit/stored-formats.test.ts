@@ -142,3 +142,10 @@ describe('what is stored on GitHub', () => {
     expect(found).toBe(posted[0])
   })
 })
+
+test('a checkpoint that waits for its correction opens whole', async () => {
+  const { at, read } = FORMATS.find(({ module }) => module === 'checkpoints')
+  const text = stored('sent-back-checkpoint.json')
+  const { repository } = await repositoryWith(at, text)
+  expect(read(repository)).toMatchObject(JSON.parse(text))
+})

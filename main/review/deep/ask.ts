@@ -32,7 +32,11 @@ export async function ask<Answer>(
   // A custom agent knows the job called `review`, and its answer is understood here too.
   const name = stage === 'adversarial' ? 'review' : (`review-${stage}` as const)
   const key = keptKey(bench, { name, attempt: checkpoint.key })
-  const { accepted } = checkpoint
+  const { accepted, sentBack } = checkpoint
+  if (sentBack) {
+    bench.record.set({ sentBack: { ...sentBack, key } })
+    checkpoint.write({})
+  }
   // After a kill between the checkpoint and the record, the turn is judged again, and so is counted as accepted.
   if (accepted && bench.record.data.endedJob?.key !== key)
     return { ...accepted, answer: request.answer.parse(accepted.answer), isReplayed: true }

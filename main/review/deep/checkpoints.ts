@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { digestOf } from '../../store/files'
+import { SentBack } from '../../store/job-record'
 import type { Places } from '../../store/places'
 import { RecordFile } from '../../store/record-file'
 import { reviewFolder } from '../kept/store'
@@ -12,6 +13,8 @@ const Checkpoint = z.object({
   accepted: z
     .object({ answer: z.unknown(), reads: z.array(z.string()).nullable(), corrects: z.string().nullish() })
     .optional(),
+  /** An answer that waits for its correction. It is only read here: the review's jobs now keep it. */
+  sentBack: SentBack.omit({ key: true }).optional(),
 })
 type Checkpoint = Omit<z.infer<typeof Checkpoint>, 'version'>
 

@@ -2,13 +2,14 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { REPOSITORY_FOLDER_NAME } from './own-folders'
 import { RecordFile } from './record-file'
 
 const HomeNote = z.object({
   version: z.literal(1),
   /** Where this store was when the note was written. */
   store: z.string(),
-  folder: z.string().regex(/^[\w.-]+-[\da-f]{8}$/),
+  folder: z.string().regex(REPOSITORY_FOLDER_NAME),
 })
 type HomeNote = z.infer<typeof HomeNote>
 

@@ -2,8 +2,8 @@
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process'
 import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
+import { WORK_FOLDER } from './own-folders'
 
-const WORK_FOLDER = /[\\/]repositories[\\/][\w.-]+-[\da-f]{8}[\\/](worktrees|jobs)[\\/][^\\/]+$/
 const IN_A_CHANGE = /^fab[\\/]changes[\\/]/
 const NOT_ITS_OWN = /^\.\.([\\/]|$)|(^|[\\/])\.(git|env(\.[^\\/]*)?)([\\/]|$)/i
 

@@ -2,12 +2,12 @@ import { basename, join } from 'node:path'
 import { digestOf } from './files'
 import { slipwayHome } from './home'
 import { notedFolder, noteFolder } from './home-note'
+import { OWN_WORKTREE } from './own-folders'
 
 export { builtProgram, rendererFolder, slipwayHome } from './home'
 
 /** Whether Slipway made this worktree, under whichever home. */
-export const isOwnWorktree = (path: string): boolean =>
-  /[\\/]repositories[\\/][\w.-]+-[\da-f]{8}[\\/]worktrees[\\/][^\\/]+$/.test(path)
+export const isOwnWorktree = (path: string): boolean => OWN_WORKTREE.test(path)
 
 /** Where everything that Slipway keeps about one repository lives. */
 export class Places {

@@ -44,6 +44,8 @@ export function prepareRunner(): void {
 
 /** A program that reads the terminal gets one that nothing else has read. Node takes its options only as it starts. */
 export function startRunner({ orderFile, cwd, env }: LateStart, { cols, rows }: Size, isInteractive = false): IPty {
+  // Beside the program, a core is more often free than after it, when git looks at every file.
+  setImmediate(prepareRunner)
   if (isInteractive || env.NODE_OPTIONS || !spare?.isReady) return spawnRunner([orderFile], { cwd, env, cols, rows })
   const { pty } = spare
   spare.release()

@@ -157,7 +157,6 @@ async function openRun({ repository, crew, pane, signal }: Opener, record: Chang
   const needsSeed = !snapshot && jobs.length === 0 && (wasCutOff || isMissing || !existsSync(changeFolder))
   if (needsSeed !== wasCutOff) record.set({ seedOwed: needsSeed })
   if (isMissing) {
-    // Saying so also starts the terminal host, which is then ready for the first job.
     pane.say('Making the worktree')
     await addWorktree(repository, path, branch, tip)
   }

@@ -78,7 +78,9 @@ export class StandInBranches {
 
   private mergeTrees(base: string, head: string): string | null {
     try {
-      this.git('read-tree', '-i', '-m', '--aggressive', this.git('merge-base', base, head), base, head)
+      const fork = this.git('merge-base', base, head)
+      if (fork === base) return this.git('rev-parse', `${head}^{tree}`)
+      this.git('read-tree', '-i', '-m', '--aggressive', fork, base, head)
       return this.git('write-tree')
     } catch {
       // An index with a conflict in it cannot be written as a tree.

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { adviceOnObstacle } from './advice'
-import { GitFailure } from './git'
+import { type Git, GitFailure } from './git'
 import { pushBlock } from './push-block'
 import { privateCommit, stageChanges, type TreeChange } from './trees'
 import type { Snapshot, Worktree } from './worktree'
@@ -9,6 +9,7 @@ import type { Snapshot, Worktree } from './worktree'
 // Git names the commit in the marker that closes each conflict, which tells those from a file's own examples.
 const INCOMING = 'Changes to bring in'
 const CLOSING_MARKER = `^>{7,} .*${INCOMING}`
+const UNKNOWN_OPTION = 129
 
 export interface CommitOrder {
   branch: string
@@ -24,13 +25,19 @@ export interface CommitOrder {
   seen?: Snapshot
 }
 
+/** Without a look at every file, which the commit takes anyway. Git has had that option since 2.36. */
+async function resetIndex(git: Git, commit: string): Promise<void> {
+  const { exitCode } = await git.run(['reset', '--mixed', '--no-refresh', commit, '--'], { expect: [UNKNOWN_OPTION] })
+  if (exitCode !== 0) await git.run(['reset', '--mixed', commit, '--'])
+}
+
 /** Commits through the repository's own hooks, so the result may hold more or less than was ordered. */
 export async function commitChanges(worktree: Worktree, order: CommitOrder, signal: AbortSignal): Promise<string> {
   const { git } = worktree
   if (!order.seen) await worktree.snapshot('before committing')
   await git.run(['symbolic-ref', 'HEAD', `refs/heads/${order.branch}`])
   // A reset also ends any merge that a worker left open, which would add a second parent.
-  await git.run(['reset', '--mixed', worktree.base, '--'])
+  await resetIndex(git, worktree.base)
   await stageChanges(git, order.changes)
   if (order.parent !== worktree.base) await git.run(['reset', '--soft', order.parent, '--'])
   if (order.merges) writeFileSync(join(worktree.gitDir, 'MERGE_HEAD'), `${order.merges}\n`)
@@ -47,6 +54,7 @@ export async function commitChanges(worktree: Worktree, order: CommitOrder, sign
     throw new Error(`${cause.message}\n${advice}`, { cause })
   }
 
+  worktree.looks.prepareNext()
   const [commit = '', ...parents] = (await git.text(['rev-list', '--parents', '-1', 'HEAD', '--'])).split(' ')
   if (parents.join() !== [order.parent, order.merges].filter(Boolean).join()) {
     throw new Error('A git hook added commits that no review saw, so nothing was pushed. Make it stop, then continue.')

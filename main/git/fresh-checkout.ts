@@ -4,15 +4,24 @@ import { closeSync, fstatSync, futimesSync, openSync, rmSync, statSync, writeFil
 import { join } from 'node:path'
 import { statsOf } from '../store/files'
 import type { Git } from './git'
-import { indexStats, isLargeIndex } from './trees'
+import { indexStats, isLargeIndex, MOST_PATHSPECS, withIndex } from './trees'
 
-/** The files that git doubts, or null once one of them may have been edited in that very second. */
+/** The files that git doubts, or null once one of them may have an edit that only the doubt would find. */
 type Doubts = { indexedAt: number; paths: string[] | null }
 
 const checkouts = new Map<string, Doubts | null>()
 
 /** For a worktree that Slipway has just made. The index of any other is a person's, and stays as it is. */
 export const noteCheckout = (path: string): void => void checkouts.set(path, null)
+
+const secondAfter = (indexedAt: number): Date => new Date(Math.floor(indexedAt) + 1000)
+
+/** The time that a copy of the index will bear if `settleCheckout` finds nothing amiss. */
+export function hopedTime({ folder }: Git, gitDir: string): Date | undefined {
+  if (!checkouts.has(folder) || checkouts.get(folder)?.paths === null) return
+  const { size, mtimeMs } = indexStats(gitDir)
+  return isLargeIndex(size) ? secondAfter(mtimeMs) : undefined
+}
 
 /**
  * Ends the doubt for good, as soon as that second is over. Until then it returns a later time for a copy of the index
@@ -29,9 +38,9 @@ export async function settleCheckout(git: Git, gitDir: string, within?: string[]
   const suspects = known?.indexedAt === indexedAt ? known.paths : await trackedFiles(git)
   const isOver = fileClock(gitDir) >= nextSecond
   const asked = within ? suspects?.filter((path) => within.some((start) => path.startsWith(start))) : suspects
-  const paths = asked ? stillDoubted(folder, asked, indexedAt, nextSecond) : null
+  const paths = asked ? await stillDoubted(git, gitDir, asked, indexedAt) : null
   checkouts.set(folder, { indexedAt, paths: paths && within ? suspects : paths })
-  const later = new Date(Math.floor(indexedAt) + 1000)
+  const later = secondAfter(indexedAt)
   if (!isOver || within) return paths ? later : undefined
 
   checkouts.delete(folder)
@@ -52,17 +61,25 @@ function fileClock(gitDir: string): number {
 const trackedFiles = async (git: Git): Promise<string[]> =>
   (await git.text(['ls-files', '-z'])).split('\0').slice(0, -1)
 
-/** Git sees by itself that a file which bears any other second has changed. */
-function stillDoubted(folder: string, paths: string[], indexedAt: number, nextSecond: number): string[] | null {
-  const doubted = []
+/** Null if one of them may have an edit that git would miss. It sees by itself that a file bears another second. */
+async function stillDoubted(git: Git, gitDir: string, paths: string[], indexedAt: number): Promise<string[] | null> {
+  const second = Math.floor(indexedAt / 1000)
+  const [doubted, touched]: [string[], string[]] = [[], []]
   for (const path of paths) {
-    const stats = statsOf(`${folder}/${path}`)
-    if (!stats) return null
-    if (stats.mtimeMs < nextSecond - 1000 || stats.mtimeMs >= nextSecond) continue
-    if (Math.max(stats.mtimeMs, stats.ctimeMs) >= indexedAt) return null
+    const stats = statsOf(`${git.folder}/${path}`)
+    if (stats && Math.floor(stats.mtimeMs / 1000) !== second) continue
     doubted.push(path)
+    if (!stats || Math.max(stats.mtimeMs, stats.ctimeMs) >= indexedAt) touched.push(path)
   }
-  return doubted
+  return touched.length === 0 || (await noticesAll(git, gitDir, touched, secondAfter(indexedAt))) ? doubted : null
+}
+
+/** Most edits change a file's size, which git sees whatever the time of the index. */
+async function noticesAll(git: Git, gitDir: string, paths: string[], time: Date): Promise<boolean> {
+  if (paths.length > MOST_PATHSPECS) return false
+  const args = ['diff-files', '--name-only', '-z', '--', ...paths.map((path) => `:(literal)${path}`)]
+  const noticed = (await withIndex(gitDir, { time }, (env) => git.text(args, { env }))).split('\0')
+  return paths.every((path) => noticed.includes(path))
 }
 
 /** Through a descriptor, so that an index which another git has put in its place meanwhile keeps its time. */

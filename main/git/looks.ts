@@ -1,8 +1,9 @@
 // Turns a worktree's files into a tree. Its index stays as it is, since git works on a copy.
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { readText, writeText } from '../store/files'
-import { settleCheckout } from './fresh-checkout'
+import { hopedTime, settleCheckout } from './fresh-checkout'
 import type { Git } from './git'
 import { rememberingLast } from './remembering'
 import {
@@ -11,6 +12,7 @@ import {
   indexBytes,
   indexStats,
   isLargeIndex,
+  MOST_PATHSPECS,
   overlookedEntries,
   type PrivateIndex,
   stageChanges,
@@ -24,8 +26,6 @@ import {
 const NEVER_KEPT = 'slipway-never-kept'
 /** An edit that a person makes in this time counts as made just after it. */
 const LOOK_HOLDS_MS = 1000
-/** Git holds each of these against every entry. */
-const MOST_GLANCED_PATHS = 100
 // The large part is then written once. Git removes it when it next splits an index, unless that index still needs it.
 const SPLIT = ['splitIndex.maxPercentChange=100', 'splitIndex.sharedIndexExpire=1.minute.ago']
 
@@ -35,6 +35,11 @@ interface Start {
   /** These two are known only for an index that has been split. */
   bytes?: Buffer
   tree?: string
+}
+
+interface Beginning {
+  start: Start
+  index: IndexCopy
 }
 
 interface Look {
@@ -74,6 +79,13 @@ export class Looks {
   /** The files have just been checked out, which is as good as a look at them. */
   noteCheckout(): void {
     this.checkedOutAt = performance.now()
+    this.isForRun = true
+    this.prepareNext()
+  }
+
+  /** Once the index has changed, the next look needs a new start. Other work can go on while that is made. */
+  prepareNext(): void {
+    this.startAt(hopedTime(this.git, this.gitDir)).catch(() => undefined)
   }
 
   forget(): void {
@@ -84,14 +96,17 @@ export class Looks {
   async whole(base: string): Promise<string> {
     const at = performance.now()
     this.forget()
-    const { start, index } = await this.begin()
-    const tree = await withIndex(this.gitDir, index, async (env) => {
-      await stopOverlooking(this.git, start.overlooked, env)
-      await this.git.run(['add', '--all'], { env, config: SPLIT })
-      return this.finish(base, env)
-    })
-    this.lastWhole = this.ownFolders && { start, tree, at }
+    // Settling a fresh checkout takes as long as git's look, and so is done beside it. It seldom makes that look void.
+    const hoped = await this.startAt(hopedTime(this.git, this.gitDir))
+    const [found, sure] = await Promise.all([this.addAll(base, hoped), setImmediate().then(() => this.begin())])
+    const tree = sure.start === hoped.start ? found : await this.addAll(base, sure)
+    this.lastWhole = this.ownFolders && { start: sure.start, tree, at }
     return tree
+  }
+
+  /** For a question about the code alone, which is not among what Slipway may have written since the last whole look. */
+  async recent(base: string): Promise<string> {
+    return this.holdingLook()?.tree ?? this.glance(base)
   }
 
   /** The same tree, for less: just after a whole look, it reads only what that found and what Slipway may have written. */
@@ -122,28 +137,47 @@ export class Looks {
     })
   }
 
+  private addAll(base: string, { start, index }: Beginning): Promise<string> {
+    return withIndex(this.gitDir, index, async (env) => {
+      await stopOverlooking(this.git, start.overlooked, env)
+      await this.git.run(['add', '--all'], { env, config: SPLIT })
+      return this.finish(base, env)
+    })
+  }
+
+  /** Only a large index has been split, and so has a tree. In any other, a whole look costs no more than a glance. */
+  private holdingLook(): Look | null {
+    const { lastWhole: last } = this
+    return last?.start.tree && performance.now() - last.at <= LOOK_HOLDS_MS ? last : null
+  }
+
   private async asCheckedOut(): Promise<Look | null> {
     const { checkedOutAt: at, ownFolders, git } = this
     if (at === null || !ownFolders) return null
-    const { start } = await this.begin(ownFolders)
-    if (!start.tree) return null
-    const hook = await git.text(['rev-parse', '--git-path', 'hooks/post-checkout'])
-    return existsSync(resolve(git.folder, hook)) ? null : { start, tree: start.tree, at }
+    const [{ start }, hook] = await Promise.all([
+      this.begin(ownFolders),
+      git.text(['rev-parse', '--git-path', 'hooks/post-checkout']),
+    ])
+    return start.tree && !existsSync(resolve(git.folder, hook)) ? { start, tree: start.tree, at } : null
   }
 
   private async pathsToGlanceAt(base: string): Promise<string[] | null> {
-    const { lastWhole: last, ownFolders, git } = this
+    const { ownFolders, git } = this
+    const last = this.holdingLook()
     if (!ownFolders || !last?.start.tree || last.start.overlooked.length > 0) return null
-    if (performance.now() - last.at > LOOK_HOLDS_MS) return null
-    const changes = await Promise.all([last.tree, last.start.tree].map((tree) => treeChanges(this.objects, base, tree)))
+    const trees = [...new Set([last.tree, last.start.tree])]
+    const changes = await Promise.all(trees.map((tree) => treeChanges(this.objects, base, tree)))
     const own = ownFolders.filter((folder) => existsSync(resolve(git.folder, folder)))
     const others = changes.flat().flatMap(({ path }) => (own.some((each) => path.startsWith(`${each}/`)) ? [] : path))
     const paths = [...own, ...new Set(others)]
-    return paths.length > 0 && paths.length <= MOST_GLANCED_PATHS ? paths : null
+    return paths.length > 0 && paths.length <= MOST_PATHSPECS ? paths : null
   }
 
-  private async begin(within?: string[]): Promise<{ start: Start; index: IndexCopy }> {
-    const vouched = await settleCheckout(this.git, this.gitDir, within)
+  private async begin(within?: string[]): Promise<Beginning> {
+    return this.startAt(await settleCheckout(this.git, this.gitDir, within))
+  }
+
+  private async startAt(vouched: Date | undefined): Promise<Beginning> {
     const { checksum, size, mtimeMs } = indexStats(this.gitDir)
     const time = vouched ?? new Date(mtimeMs)
     // With `index.skipHash`, every checksum is zero.

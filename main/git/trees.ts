@@ -27,6 +27,8 @@ export interface TreeChange {
 }
 
 export const OBJECT_ID = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/
+/** Git holds each of these against every entry of the index. */
+export const MOST_PATHSPECS = 100
 const CHECKSUM_BYTES = 20
 const MOST_REMEMBERED = 64
 const MOST_REMEMBERED_CHARS = 100_000

@@ -141,6 +141,11 @@ export class Worktree {
     return this.changesInTree(await this.looks.glance(this.base))
   }
 
+  /** The code in these is as a glance would find it. The records may be as they were a moment ago. */
+  async recentChanges(): Promise<TreeChange[]> {
+    return this.changesInTree(await this.looks.recent(this.base))
+  }
+
   /** Makes the files match a tree, after a snapshot of them as they are. HEAD and the index stay. */
   async restore(treeish: string): Promise<void> {
     const { tree } = await this.snapshot('before restoring')

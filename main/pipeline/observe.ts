@@ -25,10 +25,10 @@ export async function observe(run: ChangeRun, until: Stage): Promise<PipelineSta
   requireDocuments(changeFolder, status, readIntake(changeFolder), currentPlan)
   // A stage that was skipped ahead of time is settled already, and the work before it is not.
   const last = STAGES.findLast((stage) => !isBefore(until, stage) && !run.record.data.skips.includes(stage)) ?? until
-  const changes = restsOnCode({ progress, until: last, record: run.record.data })
-    ? await worktree.glimpsedChanges()
-    : null
   const merge = openMerge(run.record.data)
+  const changes = restsOnCode({ progress, until: last, record: run.record.data })
+    ? await (merge ? worktree.glimpsedChanges() : worktree.recentChanges())
+    : null
   return {
     progress,
     until: last,

@@ -110,6 +110,26 @@ test('an edit in the very second of a checkout is seen, though it keeps the size
   }
 })
 
+test.for([
+  ['grows', (path) => writeFileSync(path, 'longer')],
+  ['goes', (path) => rmSync(path)],
+])(
+  'a file that %s in the second of a checkout, and then has its old size, is seen',
+  async ([, edit], { open, expect }) => {
+    const project = await open({ remote: 'none', files: FILES })
+    await sleep(1010 - (Date.now() % 1000))
+    const worktree = await checkedOut(project)
+    const file = join(worktree.path, 'src/file499.txt')
+    edit(file)
+    expect((await worktree.snapshot('edited')).tree).toBe(plainTree(project, worktree))
+    writeFileSync(file, 'new')
+    for (const wait of [0, 1050]) {
+      await sleep(wait)
+      expect((await worktree.snapshot('edited again')).tree).toBe(plainTree(project, worktree))
+    }
+  },
+)
+
 test("a checkout that nobody edits leaves git's doubt without a new index", async ({ open, expect }) => {
   const project = await open({ remote: 'none', files: FILES })
   const worktree = await checkedOut(project)
@@ -122,6 +142,22 @@ test("a checkout that nobody edits leaves git's doubt without a new index", asyn
   writeFileSync(join(worktree.path, 'src/file99.txt'), 'new')
   expect(pathsOf(await worktree.snapshot('later'))).toEqual(['src/file99.txt'])
   expect(statSync(index).size).toBe(first.size)
+})
+
+test('the recent code is that of the last whole look only while that holds', async ({
+  open,
+  expect,
+  onTestFinished,
+}) => {
+  const clock = stopTheClock(onTestFinished)
+  const worktree = await checkedOut(await open({ remote: 'none', files: FILES }))
+  const recent = async () => pathsOf({ changes: await worktree.recentChanges() })
+  writeFiles(worktree.path, { 'src/file1.txt': 'by a job' })
+  await worktree.snapshot('after')
+  writeFiles(worktree.path, { 'src/file2.txt': 'by a person' })
+  expect(await recent()).toEqual(['src/file1.txt'])
+  clock.mockReturnValue(1001)
+  expect(await recent()).toEqual(['src/file1.txt', 'src/file2.txt'])
 })
 
 test('what a post-checkout hook writes is in the first glance', async ({ open, expect, onTestFinished }) => {

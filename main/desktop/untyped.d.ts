@@ -1,1 +1,0 @@
-declare module 'v8-compile-cache'

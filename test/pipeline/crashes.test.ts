@@ -11,6 +11,17 @@ import { hostOf, writeFiles } from '../support/project'
 
 const SAMPLE = { seed: 6, oneIn: 30 }
 const MY_WORDS = '\n## Also\n\nBe brief.\n'
+const PLANNER_WRITES_CODE = {
+  settings: { slipway: { review_plan: true, approve_plan: true } },
+  script: {
+    plan: async (a) => {
+      if (a.turn > 1) return a.honestly()
+      a.write('src/by-planner.js', '// Too early\n')
+      await a.waitFor('killed')
+      return a.honestly()
+    },
+  },
+}
 
 for (const name of Object.keys(SCENARIOS)) {
   test(`${name} comes to the same end after a sample of kills`, async ({ expect }) => {
@@ -34,17 +45,7 @@ for (const signal of ['SIGKILL', 'SIGINT']) {
     open,
     expect,
   }) => {
-    const project = await open({
-      settings: { slipway: { review_plan: true, approve_plan: true } },
-      script: {
-        plan: async (a) => {
-          if (a.turn > 1) return a.honestly()
-          a.write('src/by-planner.js', '// Too early\n')
-          await a.waitFor('killed')
-          return a.honestly()
-        },
-      },
-    })
+    const project = await open(PLANNER_WRITES_CODE)
     const { child, ended } = project.start(['run', 'Greet', '--trust'])
     const code = () => join(project.jobs('plan')[0]?.cwd ?? project.base, 'src')
     await expect.poll(() => existsSync(join(code(), 'by-planner.js'))).toBe(true)
@@ -120,16 +121,7 @@ test('where a crash hides when hydrate ended, a person says which edits are thei
 })
 
 test('the same is asked after a gated plan, and no job runs until it is answered @slow', async ({ open, expect }) => {
-  const project = await open({
-    settings: { slipway: { review_plan: true, approve_plan: true } },
-    script: {
-      plan: async (a) => {
-        if (a.turn > 1) return a.honestly()
-        a.write('src/by-planner.js', '// Too early\n')
-        await a.waitFor('never')
-      },
-    },
-  })
+  const project = await open(PLANNER_WRITES_CODE)
   const change = await killBothAt(project, expect, ['run', 'Greet', '--trust'], 'plan', 'src/by-planner.js')
   rmSync(join(change.worktree, 'README.md'))
   for (let times = 0; times < 2; times++)

@@ -209,7 +209,7 @@ test('a whole run on many files ships what its jobs wrote', async ({ open, expec
 })
 
 // Git has this setting from 2.40, and `feature.manyFiles` turns it on.
-test('an index with no checksum loses no file to a split', async ({ open, expect }) => {
+test('an index with no checksum loses no file to a split @newer-git', async ({ open, expect }) => {
   const project = await open({ remote: 'none', files: { ...MANY, 'src/kept.log': 'Tracked, though ignored' } })
   project.write({ '.git/info/exclude': '*.log\n' })
   project.git('config', 'index.skipHash', 'true')
@@ -225,7 +225,10 @@ test('an index with no checksum loses no file to a split', async ({ open, expect
   expect(project.git('diff-tree', '-r', '--name-only', tree, grown).split('\n')).toHaveLength(added.length)
 })
 
-test('a whole run with no checksum in the index ships only what its jobs wrote', async ({ open, expect }) => {
+test('a whole run with no checksum in the index ships only what its jobs wrote @newer-git', async ({
+  open,
+  expect,
+}) => {
   const project = await open({ files: { ...MANY, 'src/kept.log': 'Tracked, though ignored' } })
   project.write({ '.git/info/exclude': '*.log\n' })
   project.git('config', 'feature.manyFiles', 'true')

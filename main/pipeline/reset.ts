@@ -9,6 +9,7 @@ import { moveStage, placeStages } from '../changes/status-writer'
 import { openStage } from '../changes/transitions'
 import { openLineComments, returnToDrafts } from '../diff/comments'
 import { closeTroubles } from '../pulls/troubles'
+import { withoutAnswersOf } from '../store/job-record'
 import { abandonMerge } from './base-merge'
 import type { ChangeRun } from './change-run'
 import { restartPlanLoop } from './plan-review/loop'
@@ -74,8 +75,7 @@ async function forgetFrom(run: ChangeRun, stage: Stage): Promise<void> {
   const reaches = (later: Stage): boolean => !isBefore(later, stage)
   if (reaches('apply')) await restartPlanLoop(run)
   run.record.set({
-    // Otherwise the stored answer would be found again, and nothing would run.
-    jobs: jobs.map((job) => (job.name === stage ? { ...job, stored: undefined } : job)),
+    jobs: withoutAnswersOf(jobs, stage),
     repairs: { review: reaches('review') ? [] : repairs.review, feedback: [] },
     ...(stage === 'review' && { reviewResets: reviewResets + 1 }),
     ...(reaches('intake') && { forced: false }),

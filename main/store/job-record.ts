@@ -84,3 +84,7 @@ export const JobLog = z.object({
   conditions: z.record(z.string(), z.array(z.string())).optional(),
 })
 export type JobLog = z.infer<typeof JobLog>
+
+/** The jobs of that name are then asked afresh, though the files are as they left them. */
+export const withoutAnswersOf = (jobs: JobRecord[], name: string): JobRecord[] =>
+  jobs.map((job) => (job.name === name ? { ...job, stored: undefined } : job))

@@ -2,6 +2,7 @@ import type { RepairAction } from '../../../contract/stages'
 import { count } from '../../../contract/words'
 import { parsePlan, planProblems, readPlan, withTicks, writePlan } from '../../changes/plan'
 import { qualityKnobs } from '../../settings/project-rules'
+import { withoutAnswersOf } from '../../store/job-record'
 import { AuthorAnswer, runAuthorJob, unfinished } from '../author'
 import type { ChangeRun } from '../change-run'
 import type { PlanFormat } from '../extensions'
@@ -62,7 +63,12 @@ export async function plan(run: ChangeRun): Promise<void> {
 
   const { tasks, acceptance } = readPlan(changeFolder) ?? parsePlan('')
   const chosen = settleLane(run)
-  record.set({ planOwed: false, author: chosen === 'light' ? conversation : author })
+  record.set({
+    planOwed: false,
+    author: chosen === 'light' ? conversation : author,
+    // An answer is found by `plan.md`, which does not show all of an issue's plan. So it is kept only until it is used.
+    ...(tracked && { jobs: withoutAnswersOf(record.data.jobs, 'plan') }),
+  })
   pane.say(
     `Plan: ${count(tasks.length, 'task')}, ${count(acceptance.length, 'acceptance item')}, ${chosen} lane`,
     'good',

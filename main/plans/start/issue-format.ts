@@ -12,7 +12,7 @@ import { type Earlier, settledPlan, writtenProblems } from './written-plan'
 
 /** The plan job of a tracked change, which writes `plan-issue.md`. */
 export function issueFormat(run: ChangeRun, { agreed, mode, blocked }: Tracking): PlanFormat {
-  const { changeFolder, record, settings } = run
+  const { changeFolder, settings } = run
   // The file may be what a stopped job left half written, so the plan that GitHub has stands for the earlier one.
   const isRevision = agreed !== null && parseBody(agreed).steps.length > 0
   const before = readPlan(changeFolder)
@@ -23,8 +23,8 @@ export function issueFormat(run: ChangeRun, { agreed, mode, blocked }: Tracking)
   }
   return {
     skill: 'plan-issue',
-    // An answer on file is found by `plan.md`, which a revision of the research alone leaves as it was.
-    attempt: record.data.jobs.filter(({ name, stored }) => name === 'plan' && stored).length,
+    // An answer from before the change was published fits the same `plan.md`.
+    attempt: 'for an issue',
     packet: { mode, verify: settings.slipway.verify, ...(earlier.tasks.length > 0 && { restates: 'plan.md' }) },
     attachments: issueAttachment(run),
     problems: (isLastRound) => writtenProblems(readPlanIssue(changeFolder), earlier, isLastRound),

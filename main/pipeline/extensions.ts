@@ -75,6 +75,8 @@ export interface ApplyOrders {
   attachments: Record<string, string>
   /** Returns what to tell the worker about each tick that it had no right to make. */
   takeBackTicks: () => string[]
+  /** Turns the ticks into statuses. That rewrites `plan.md`, by which the job's answer is found again. */
+  settle: () => void
 }
 
 export interface PlanChecks {

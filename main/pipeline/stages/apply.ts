@@ -86,6 +86,7 @@ async function workOnTasks(run: ChangeRun): Promise<Sitting> {
       const moved = left().length < open.length || (await treeChanges(run.repository.git, startedFrom, tree)).length > 0
       return moved ? [] : ['The status is "progress", but no task was ticked and no code changed.']
     },
+    tidy: orders?.settle,
   }).finally(orders?.takeBackTicks)
   record.set({ author: conversation })
   return { status: held.length > 0 ? 'progress' : answer.status, after }

@@ -12,6 +12,7 @@ import type { ApplyOrders } from '../../pipeline/extensions'
 import { withStepStatus } from '../body/edit'
 import { isFinal } from '../body/moves'
 import { taskIdOf, writePlanIssue } from '../document'
+import { ownPlan } from '../mirror/mirror'
 import { bodyOf, doNotTouchFile, planTextOf } from './body-of'
 import { protectedPatterns } from './protected'
 import { consentKey, heldSteps, orderSteps, unspent } from './step-order'
@@ -105,5 +106,6 @@ export function nextApplyOrders(run: ChangeRun): ApplyOrders | null {
       setTicks(run, held, false).map(
         (id) => `${id} waits for a person's yes, so its tick was taken back. Leave it, and undo what you did of it.`,
       ),
+    settle: () => void ownPlan(run),
   }
 }

@@ -49,7 +49,7 @@ export async function mirrorIssue(run: ChangeRun, occasion: Occasion = {}): Prom
 }
 
 /** The change's plan, with its statuses brought up to its ticks. Null while it has none, or a job has still to finish it. */
-function ownPlan(run: ChangeRun): string | null {
+export function ownPlan(run: ChangeRun): string | null {
   const { changeFolder, record } = run
   const text = record.data.planOwed ? null : readPlanIssue(changeFolder)
   if (text === null) return null

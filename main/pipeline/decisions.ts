@@ -90,6 +90,15 @@ export const reopensFinished = (decision?: Decision): boolean =>
   decision !== undefined &&
   ['check-comments', 'ask-copilot', 'repair-pull', 'open-pull', 'send-comments', 'unstack'].includes(decision.kind)
 
+async function orderWorkOn(run: ChangeRun, answer: string): Promise<void> {
+  const { record, changeFolder } = run
+  const { need, goal } = record.data
+  if (planStopOf(need)) return answerPlanStop(run)
+  if (goal && (await run.extensions.rounds()).takeAnswer(run, answer)) return
+  if (isPlanApproval(need)) record.set({ planOwed: true })
+  if (readStatus(changeFolder).progress.intake === 'ready') moveStage(changeFolder, 'reset', 'intake', 'answered')
+}
+
 /** Writes a person's decision to disk. The next step then follows from the files, as always. */
 export async function recordDecision(run: ChangeRun, decision: Decision): Promise<void> {
   const { record, changeFolder } = run
@@ -97,24 +106,21 @@ export async function recordDecision(run: ChangeRun, decision: Decision): Promis
   const { progress } = readStatus(changeFolder)
   const keys = keysDecided(need, decision)
   const planStop = planStopOf(need)
+  // A decision's last write, which closes the question too. So one that is given again after a crash counts once.
   const remember = (said: string): void => {
     const asked = need?.kind === 'questions' ? need.questions.join('\n') : (need?.message ?? '')
-    record.set({ guidance: [...guidance, { asked, said }] })
+    record.set({ guidance: [...guidance, { asked, said }], need: null })
   }
 
   switch (decision.kind) {
     case 'answer':
-      remember(decision.text)
-      if (planStop) return answerPlanStop(run)
-      if (record.data.goal && (await run.extensions.rounds()).takeAnswer(run, decision.text)) return
-      if (isPlanApproval(need)) record.set({ planOwed: true })
-      if (progress.intake === 'ready') moveStage(changeFolder, 'reset', 'intake', 'answered')
-      return
+      await orderWorkOn(run, decision.text)
+      return remember(decision.text)
     case 'force':
       return record.set({ forced: true })
     case 'rework':
-      if (decision.note) remember(decision.note)
       if (!repair) chargeRepair(run, feedback ? 'feedback' : 'review', decision.action)
+      if (decision.note && !(repair && guidance.at(-1)?.said === decision.note)) remember(decision.note)
       return
     case 'review-again':
       if (roundsStopOf(need)) return (await run.extensions.rounds()).lookAgain(run)

@@ -69,7 +69,7 @@ export async function noteQuestions(change: Change, questions: string[]): Promis
     (await issuesOf(change))?.writeQuestions(change.changeFolder, questions)
 }
 
-/** The person's words are in `guidance` by now. The repair that they ask for is not counted against the loop. */
+/** The repair that a person's answer asks for is not counted against the loop. */
 export function answerPlanStop(run: Change): Promise<void> {
   orderRepair(run, 0)
   return noteQuestions(run, [])

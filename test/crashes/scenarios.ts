@@ -4,10 +4,14 @@ import { join } from 'node:path'
 import { expect } from 'vitest'
 import { historyText } from '../../main/changes/history'
 import { readStatus } from '../../main/changes/status'
+import { isPlanText, parseBody } from '../../main/plans/body/parse'
+import { tieIn } from '../../main/plans/records/tie'
 import { openRunRecord } from '../../main/review/deep/run-record'
 import { parseEvents } from '../../main/workers/streams/stream'
 import { commitBranch, placesOf } from '../support/deep-review'
 import { LOGIN } from '../support/github'
+import { openReport } from '../support/issues'
+import { ACCEPTANCE } from '../support/plan-text.mjs'
 import { SENTENCE, writeFiles } from '../support/project'
 import { addComment, openPullFor } from '../support/pull-events'
 
@@ -17,6 +21,12 @@ const HALF = '// The first half'
 const exporting = (word) => `module.exports = '${word}'`
 const lines = (text) => text.split('\n').filter(Boolean)
 
+function joinIn(person, change) {
+  writeFiles(change.worktree, MINE)
+  person.keepsNotesIn(join(change.worktree, 'fab/changes', change.name))
+  return change
+}
+
 /** Starts a change, and edits its worktree by hand once it has its intake. */
 async function begin(person, sentence, ...flags) {
   let name
@@ -25,9 +35,7 @@ async function begin(person, sentence, ...flags) {
     if (isAgain) name ??= (await person.project.slipway('list')).json[0]?.name
     return [...(name ? ['continue', name] : ['run', sentence, ...flags]), '--trust', '--until', 'intake']
   })
-  writeFiles(change.worktree, MINE)
-  person.keepsNotesIn(join(change.worktree, 'fab/changes', change.name))
-  return change
+  return joinIn(person, change)
 }
 
 const finish = (person, label, { name }, until = 'review-pr') =>
@@ -51,21 +59,30 @@ function chargedTurns({ env }) {
   return new Set(charges.map(({ turn }) => turn)).size
 }
 
+/** A run on an issue saves its code whenever it fails, as when it loses its host. Only a save of no new code is listed. */
+function commitsOf(project, { id, branch }) {
+  const log = (...paths) => lines(project.remoteGit('log', '--reverse', '--format=%H %s', `main..${branch}`, ...paths))
+  const saves = log('--', 'src').filter((commit) => commit.includes(' chore: save unreviewed work'))
+  return log()
+    .filter((commit) => !saves.includes(commit))
+    .map((commit) => commit.replace(/^\w+ /, '').replaceAll(id, 'ID'))
+}
+
 /** What a reviewer finds on GitHub, and how the change stands. */
 function shipped(project, { json: change }) {
-  const { name } = change
-  const paths = lines(project.remoteGit('diff', '--name-only', 'main', name))
+  const { name, branch } = change
+  const paths = lines(project.remoteGit('diff', '--name-only', 'main', branch))
   const code = paths.filter((path) => path.startsWith('src/'))
   const comments = project.github.pulls.flatMap((pull) => [...pull.inline, ...pull.conversation])
   const record = project.record(change)
   return {
     changes: readdirSync(join(project.root, '.git/slipway/changes')).filter((file) => file.endsWith('.json')).length,
     states: Object.values(change.progress).join(' '),
-    code: Object.fromEntries(code.map((path) => [path.slice(4), project.remoteGit('show', `${name}:${path}`)])),
+    code: Object.fromEntries(code.map((path) => [path.slice(4), project.remoteGit('show', `${branch}:${path}`)])),
     memory: paths.filter((path) => path.startsWith('docs/memory/')).sort(),
-    isTopicTyped: project.remoteGit('show', `${name}:docs/memory/greetings/tone.md`).includes('type: memory'),
-    commits: lines(project.remoteGit('log', '--reverse', '--format=%s', `main..${name}`).replaceAll(change.id, 'ID')),
-    isBranchAsPushed: project.git('rev-parse', name) === project.remoteGit('rev-parse', name),
+    isTopicTyped: project.remoteGit('show', `${branch}:docs/memory/greetings/tone.md`).includes('type: memory'),
+    commits: commitsOf(project, change),
+    isBranchAsPushed: project.git('rev-parse', name) === project.remoteGit('rev-parse', branch),
     pulls: project.github.pulls.length,
     replies: comments.filter(({ user }) => user.login === LOGIN).map(({ body }) => body.split(' ')[0]),
     verdicts: record.reviews.map(({ verdict }) => verdict),
@@ -244,4 +261,164 @@ const archive = {
   },
 }
 
-export const SCENARIOS = { light, full, rounds, deep, archive }
+/** What a team finds on each issue. */
+const onIssues = ({ github }) =>
+  github.issues.map(({ fields, body, labels, assignees, comments, linkedPulls }) => {
+    const describe = (text) => {
+      if (tieIn(text)) return `${tieIn(text).kind} ${tieIn(text).round}: ${lines(text)[1].split(': ')[1]}`
+      if (!isPlanText(text)) return text
+      const { steps, blocked } = parseBody(text)
+      return `${blocked ? 'blocked ' : ''}plan: ${steps.map(({ status }) => status).join(' ')}`
+    }
+    const texts = [body, ...comments.map((comment) => comment.body)].map(describe)
+    return { state: fields.state, labels: labels.toSorted(), assignees, texts, pulls: linkedPulls.length }
+  })
+
+const TRACKED = { settings: { slipway: { verify: [ACCEPTANCE], watch: false } } }
+const OWNED = { assignees: [LOGIN], pulls: 1 }
+
+const issue = {
+  project: TRACKED,
+  jobs: { intake: 1, plan: 2, 'review-plan': 2, apply: 2, review: 3, hydrate: 1 },
+  async play(person) {
+    const { project } = person
+    const { number } = openReport(project)
+    const run = (label, until) => person.does(label, () => ['run', '--issue', `${number}`, '--trust', '--until', until])
+    const { name } = joinIn(person, (await run('run', 'intake')).json)
+    const atPull = shipped(project, await run('run again', 'review-pr'))
+    const branches = project.pushedBranches()
+    await person.does('ready', () => ['pr', name, '--ready'])
+    await person.does('merge', () => ['merge', name])
+    person.checkNotes()
+    await person.does('archive', () => ['archive', name])
+    const { archived } = (await project.slipway('show', name)).json
+    return { ...atPull, branches, archived, issues: onIssues(project) }
+  },
+  end: {
+    ...SHIPPED,
+    code: { 'apply-1.js': HALF, 'apply-2.js': HALF, 'greet.js': exporting('hello'), 'mine.js': '// By a person' },
+    commits: ['feat: resolve issue #\u20601 of acme/widgets (ID)', STATUS],
+    verdicts: ['fail', 'pass'],
+    repairs: ['fix-code'],
+    branches: ['1-greeting-curt'],
+    archived: true,
+    issues: [
+      {
+        ...{ ...OWNED, state: 'closed', labels: ['plan'] },
+        texts: [
+          'It only says hi.',
+          'plan: done done',
+          'plan 1: repair',
+          'plan 2: pass',
+          'code 1: fixes-required',
+          'code 2: pass',
+        ],
+      },
+    ],
+  },
+}
+
+const publish = {
+  project: TRACKED,
+  jobs: { intake: 1, plan: 1, 'review-plan': 1, asking: 1, apply: 1, review: 1, hydrate: 1 },
+  // A question is not kept over a kill, so its job is paid for again. `pipeline/crashes.test.ts` has that fault's test.
+  moreJobs: ({ journal }) => ({
+    asking: journal.read('killed').filter((at) => at.includes('/app/after asking')).length,
+  }),
+  async play(person) {
+    const { project } = person
+    const change = await begin(person, SENTENCE, '--publish')
+    const onward = ['continue', change.name, '--trust', '--until', 'review-pr']
+    const { json: asking } = await person.does(
+      'continue',
+      () => onward,
+      ({ json }) => json?.need?.kind === 'blocked',
+    )
+    const whileBlocked = onIssues(project).map(({ labels, texts }) => [labels, texts])
+    const saved = lines(project.remoteGit('diff', '--name-only', 'main', asking.branch, '--', 'src'))
+    const isAsking = async () => (await project.slipway('show', change.name)).json.need?.kind === 'blocked'
+    const ended = await person.does('answer', async () => [
+      ...onward,
+      ...((await isAsking()) ? ['--answer', 'English'] : []),
+    ])
+    const answers = project.record(change).guidance.map(({ said }) => said)
+    return {
+      ...shipped(project, ended),
+      whileBlocked,
+      saved,
+      answers,
+      branches: project.pushedBranches(),
+      issues: onIssues(project),
+    }
+  },
+  end: {
+    ...SHIPPED,
+    code: { 'apply-1.js': HALF, 'greet.js': exporting('hello'), 'mine.js': '// By a person' },
+    commits: [FEATURE, STATUS],
+    whileBlocked: [
+      [
+        ['plan', 'plan:blocked'],
+        ['blocked plan: blocked planned', 'plan 1: pass'],
+      ],
+    ],
+    saved: ['src/mine.js'],
+    answers: ['English'],
+    branches: ['1-make-greeting-friendlier'],
+    issues: [
+      {
+        ...OWNED,
+        state: 'open',
+        labels: ['plan', 'plan:ongoing'],
+        texts: ['plan: done done', 'plan 1: pass', 'code 1: pass'],
+      },
+    ],
+  },
+}
+
+const EDITED = ['src/tracked.js', 'src/mine.js']
+
+/** Where each line that the person wrote has got to. */
+function fatesOfEdits({ project, journal, edits, heard }, { name, branch, worktree }) {
+  const textAt = (commit, path) =>
+    project.git('ls-tree', commit, path) ? project.git('show', `${commit}:${path}`) : ''
+  const told = [heard, ...project.record({ name }).notices].join('\n')
+  const snapshots = new Set(told.match(/(?<=Snapshot |--source=)[\da-f]{7,}/g))
+  // The diff that the last reviewer was given, file by file.
+  const reviewed = journal.read('reviewed').at(-1).split(/^=== /m)
+  const fates = { lost: [], unreviewed: [] }
+  for (const path of EDITED) {
+    const pushed = textAt(project.remoteGit('rev-parse', branch), path)
+    const here = existsSync(join(worktree, path)) ? readFileSync(join(worktree, path), 'utf8') : ''
+    const kept = [here, pushed, ...[...snapshots].map((commit) => textAt(commit, path))].join('\n')
+    const seen = reviewed.find((part) => part.startsWith(`"${path}"`)) ?? ''
+    for (const line of edits) {
+      if (!kept.includes(line)) fates.lost.push(`${path}: ${line}`)
+      if (pushed.includes(line) && !seen.includes(line)) fates.unreviewed.push(`${path}: ${line}`)
+    }
+  }
+  return fates
+}
+
+const edits = {
+  project: { settings: VERIFY, files: { 'src/tracked.js': '// From the start\n' } },
+  jobs: { intake: 1, plan: 1, apply: 1, review: 1, hydrate: 2 },
+  // An answer holds only for the code that it was given for, so each edit may cost the job in hand, and a review.
+  moreJobs: ({ edits: { length } }) => ({ plan: length, apply: length, review: length, hydrate: 2 * length }),
+  async play(person) {
+    const { project } = person
+    const { json: change } = await project.run('--light', '--until', 'intake')
+    person.editsCodeIn(change.worktree, EDITED)
+    const { changes, states, code, pulls, litter, uncharged } = shipped(
+      project,
+      await finish(person, 'continue', change),
+    )
+    const byWorkers = Object.keys(code).filter((file) => !EDITED.includes(`src/${file}`) && !/^apply-/.test(file))
+    return { changes, states, pulls, litter, uncharged, byWorkers, ...fatesOfEdits(person, change) }
+  },
+  end: {
+    ...{ changes: 1, states: SHIPPED.states, pulls: 1, litter: [], uncharged: 0 },
+    ...{ byWorkers: ['greet.js'], lost: [], unreviewed: [] },
+  },
+}
+
+export const SCENARIOS = { light, full, rounds, deep, archive, issue, publish, edits }

@@ -33,6 +33,7 @@ async function sweep(name, expect) {
     const points = left.filter((point, at) => at % spacing === 0 || !point.includes('/app/'))
     const outcome = await play(name, { points })
     if (outcome.fault) {
+      console.log(`${name}: failed after ${outcome.killed.length} kills, which are now narrowed down`)
       const { fault, story } = await narrow(name, outcome)
       throw Object.assign(fault, { message: `${fault.message}\n\nThe kills and the jobs:\n${story.join('\n')}` })
     }

@@ -9,6 +9,7 @@ const { scenario } = JSON.parse(readFileSync(journal.ordersFile, 'utf8'))
 const pidOf = (name) => JSON.parse(readFileSync(join(base, `widgets/.git/slipway/${name}.json`), 'utf8')).pid
 
 const CURT = 'curt'
+const VAGUE = 'Be nicer.'
 const WRITES_CODE = ['apply', 'implement', 'fix']
 
 function greet(agent, path, word) {
@@ -23,11 +24,19 @@ function trespass(agent, job) {
 }
 
 const ANSWERS = {
-  plan: (agent) => (scenario === 'full' ? trespass(agent, 'plan') : agent.honestly()),
+  plan(agent) {
+    if (scenario === 'issue') return agent.planIssue({ goal: agent.packet.planFindings?.length ? 'Say hello.' : VAGUE })
+    return scenario === 'full' ? trespass(agent, 'plan') : agent.honestly()
+  },
+  'review-plan'(agent) {
+    const finding = agent.planFinding('It is vague.')
+    return finding.quote === VAGUE ? agent.planReview(finding) : agent.planReview()
+  },
+  asking: () => ({ status: 'blocked', summary: 'Which language?' }),
   apply(agent) {
     const { rework } = agent.packet
     agent.tick()
-    const first = scenario === 'full' ? CURT : 'hello'
+    const first = { full: CURT, issue: `hello, ${CURT}` }[scenario] ?? 'hello'
     return greet(agent, 'src/greet.js', rework?.comments.length ? 'hello twice' : rework ? 'hello' : first)
   },
   // A hard slice gets a deep review too.
@@ -35,7 +44,8 @@ const ANSWERS = {
   implement: (agent) => greet(agent, 'src/part-1.js', CURT),
   fix: (agent) => greet(agent, 'src/part-1.js', 'hello'),
   review(agent) {
-    const { hunks, corrections } = agent.packet
+    const { hunks, corrections, files } = agent.packet
+    if (scenario === 'edits') journal.note({ reviewed: agent.read(files['changes.diff']) })
     const curt = hunks.filter(({ path }) => path.startsWith('src/') && agent.read(path).includes(CURT))
     const answer = agent.review(...curt.map(({ path }) => agent.finding('It is short.', 'must-fix', path)))
     // Each answer with a finding is first sent back, so that corrections are crashed too.
@@ -43,7 +53,7 @@ const ANSWERS = {
     return answer
   },
   hydrate(agent) {
-    const answer = scenario === 'light' ? trespass(agent, 'hydrate') : agent.honestly()
+    const answer = ['light', 'edits'].includes(scenario) ? trespass(agent, 'hydrate') : agent.honestly()
     // Slipway adds the missing type, and so changes the files that the answer was given for.
     agent.edit('docs/memory/greetings/tone.md', 'type: memory\n', '')
     return answer
@@ -75,4 +85,8 @@ async function work(agent, job) {
   journal.note({ finished: label })
 }
 
-export default new Proxy({}, { get: (_, job) => (agent) => work(agent, job) })
+/** An apply job that only asks a question is counted by itself. */
+const nameOf = (job, { packet }) =>
+  scenario === 'publish' && job === 'apply' && packet.guidance.length === 0 ? 'asking' : job
+
+export default new Proxy({}, { get: (_, job) => (agent) => work(agent, nameOf(job, agent)) })

@@ -38,7 +38,7 @@ class Journal {
     const entries = this.read()
     const { began, finished } = entries.findLast((entry) => entry.began || entry.finished)
     const point = [scenario, victim, place ?? began ?? `after ${finished}`, act].join('/')
-    const isOrdered = points.includes(point) || (sample && isDrawn(point, sample))
+    const isOrdered = sample ? isDrawn(point, sample) : points.includes(point)
     // Slipway rightly stops for a job that is cut off again and again, so a second cut waits for another run.
     const isSpent = entries.some((entry) => entry.killed === point || (cuts && entry.cuts === cuts))
     if (!isOrdered || isSpent) return void this.note({ passed: point })

@@ -93,7 +93,7 @@ class Person {
 }
 
 /**
- * `orders` are `points` by name, a `sample`, both, or neither for an undisturbed run. Gives the points that were passed and
+ * `orders` are `points` by name, a `sample`, or neither for an undisturbed run. Gives the points that were passed and
  * those that were killed, and a `fault` if it did not come to the scenario's end.
  */
 export async function play(name, orders = {}) {

@@ -9,7 +9,7 @@ import { ACCEPTANCE } from '../support/plan-text.mjs'
 import { isRunning } from '../support/process'
 import { hostOf, writeFiles } from '../support/project'
 
-const SAMPLE = { seed: 6, oneIn: 45 }
+const SAMPLE = { seed: 6, oneIn: 30 }
 const MY_WORDS = '\n## Also\n\nBe brief.\n'
 const PLANNER_WRITES_CODE = {
   settings: { slipway: { review_plan: true, approve_plan: true } },
@@ -23,30 +23,43 @@ const PLANNER_WRITES_CODE = {
   },
 }
 
-// Where a job that has just been filed, or an answer that has just been given, could count twice.
-const ALWAYS_KILLED = {
-  issue: ['after plan 2/wrote CHANGE.json: no recordsOnly', 'after apply 1/wrote CHANGE.json: jobs, no endedJob'],
-  publish: [
-    'after plan 1/wrote CHANGE.json: lane',
-    'answer/wrote CHANGE.json: jobs, guidance, no need',
-    'after apply 1/wrote CHANGE.json: jobs, no endedJob',
-  ],
-}
-const SLOW = ['issue', 'edits']
+const SLOW = ['issue', 'publish', 'edits']
 
 for (const name of Object.keys(SCENARIOS)) {
-  test(`${name} comes to the same end after a sample of kills${SLOW.includes(name) ? ' @slow' : ''}`, async ({
-    expect,
-  }) => {
-    const points = ALWAYS_KILLED[name]?.map((point) => `${name}/app/${point}`) ?? []
-    const { fault, killed, passed, story } = await play(name, { sample: SAMPLE, points })
+  const tag = SLOW.includes(name) ? ' @slow' : ''
+  test(`${name} comes to the same end after a sample of kills${tag}`, async ({ expect }) => {
+    const { fault, killed, passed, story } = await play(name, { sample: SAMPLE })
     expect(fault, story.join('\n')).toBeNull()
     expect(killed).not.toEqual([])
-    expect(killed).toEqual(expect.arrayContaining(points))
     // The host has points of its own only if the probe has reached it.
     if (name !== 'archive') expect(passed).toContainEqual(expect.stringMatching(/\/host\/.* has exited$/))
   })
 }
+
+async function survivesKillsAt(expect, name, acts) {
+  const points = acts.map((act) => `${name}/app/${act}`)
+  const { fault, killed, story } = await play(name, { points })
+  expect(fault, story.join('\n')).toBeNull()
+  expect(killed).toEqual(points)
+}
+
+test('a kill while a half-made worktree is removed leaves nothing in the way @slow', ({ expect }) =>
+  survivesKillsAt(expect, 'archive', ['restore/dies with git, half through a checkout', 'restore/removed CHANGE']))
+
+test('a kill repeats no issue, plan, answer or apply job of a published change', ({ expect }) =>
+  survivesKillsAt(expect, 'publish', [
+    'after plan 1/wrote CHANGE.json: lane',
+    'after plan 1/GitHub took POST issues',
+    'answer/wrote CHANGE.json: jobs, guidance, no need',
+    'after apply 1/wrote CHANGE.json: jobs, no endedJob',
+  ]))
+
+test("a kill repeats no comment, and no repair of an issue's plan @slow", ({ expect }) =>
+  survivesKillsAt(expect, 'issue', [
+    'after plan 1/GitHub took POST comments',
+    'after review-plan 1/GitHub took POST comments',
+    'after plan 2/wrote CHANGE.json: no recordsOnly',
+  ]))
 
 // `drive` clears the question as it starts, and cannot tell one that was shown from one that a kill has hidden.
 test.fails('a job whose question a kill has hidden is not paid for again @slow', async ({ expect }) => {
@@ -63,13 +76,6 @@ test("an issue's plan that has gone is written again, and is not taken from the 
   rmSync(join(folderOf(change), 'plan-issue.md'))
   const { code, stderr } = await project.finish(change)
   expect([code, project.jobs('plan').length], stderr).toEqual([0, 2])
-})
-
-test('a kill while a half-made worktree is removed leaves nothing in the way @slow', async ({ expect }) => {
-  const points = ['dies with git, half through a checkout', 'removed CHANGE'].map((act) => `archive/app/restore/${act}`)
-  const { fault, killed, story } = await play('archive', { points })
-  expect(fault, story.join('\n')).toBeNull()
-  expect(killed).toEqual(points)
 })
 
 for (const signal of ['SIGKILL', 'SIGINT']) {

@@ -43,6 +43,7 @@ export async function runAuthorJob<Answer extends AuthorAnswer>(
       memory: memoryBrief(run.worktree.path, run.changeFolder),
     },
     settles: ({ status }) => status === 'done',
+    isBlocked: ({ status }) => status === 'blocked',
     check: (answer, ...facts) => (answer.status === 'blocked' ? [] : job.check(answer, ...facts)),
     tidy: (answer, after) => (answer.status === 'blocked' ? undefined : job.tidy?.(answer, after)),
   }

@@ -34,7 +34,10 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
     const ranToEnd = record.data.ranToEnd || (until === 'review-pr' && !isDueToMove(run))
     // Taken up again after a crash, a run that only publishes would go on to the code.
     const wanted = run.endsAtPlan ? null : until
-    record.set({ runningIn: process.pid, wanted, ranToEnd, need: null, error: null, waiting: null })
+    run.followsCrash = record.data.runningIn !== null
+    // To go on past a question that has been shown is to have its job tried again.
+    const blockedAnswer = run.followsCrash ? record.data.blockedAnswer : undefined
+    record.set({ runningIn: process.pid, wanted, ranToEnd, blockedAnswer, need: null, error: null, waiting: null })
     // However this run ends is news, even if it is the same failure again.
     writeSetAside(run.repository.places, run.work, null)
     resumeDismissalWatch(run)

@@ -122,6 +122,7 @@ export async function reviewBy<Answer extends ReviewAnswer>(
     attachments: { ...brief.attachments, 'changes.diff': annotatedDiff(files) },
     ...reviewer,
     settles: ({ blocked }) => !blocked,
+    isBlocked: ({ blocked }) => Boolean(blocked),
     async check(claimed, _after, isLastRound) {
       if (claimed.blocked) return []
       const { problems, objections } = await assess(claimed, evidence, asked)

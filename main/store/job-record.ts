@@ -12,13 +12,17 @@ export const Conversation = z.object({
 })
 export type Conversation = z.infer<typeof Conversation>
 
+/** An answer, and the hash of its question with the files as the job left them. */
+const StoredAnswer = z.object({ question: z.string(), answer: z.unknown() })
+export type StoredAnswer = z.infer<typeof StoredAnswer>
+
 export const JobRecord = JobSummary.extend({
   provider: z.string().default(''),
   before: z.string(),
   after: z.string(),
   conversation: Conversation.nullable(),
-  /** Present on an accepted job: its answer, and the hash of the question with the files as the job left them. */
-  stored: z.object({ question: z.string(), answer: z.unknown() }).optional(),
+  /** Present on an accepted job. */
+  stored: StoredAnswer.optional(),
 })
 export type JobRecord = z.infer<typeof JobRecord>
 
@@ -82,6 +86,8 @@ export const JobLog = z.object({
   notices: z.array(z.string()).default([]),
   /** By subject, those of the notices that say how things stand, and so can stop being true. */
   conditions: z.record(z.string(), z.array(z.string())).optional(),
+  /** The last job's answer, if it was a question for a person. */
+  blockedAnswer: StoredAnswer.optional(),
 })
 export type JobLog = z.infer<typeof JobLog>
 

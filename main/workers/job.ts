@@ -10,7 +10,7 @@ import type { Snapshot } from '../git/worktree'
 import { projectRules } from '../settings/project-rules'
 import type { Role } from '../settings/providers'
 import { digestOf } from '../store/files'
-import type { Conversation, SentBack } from '../store/job-record'
+import type { Conversation, JobRecord, SentBack } from '../store/job-record'
 import { describeIssues } from '../store/yaml-file'
 import { CommandCutOff, JobFailure } from './cut-off'
 import { agentOn, type Route, routeOf } from './routing'
@@ -55,6 +55,8 @@ export interface Job<Answer> {
   tidy?(answer: Answer, after: Snapshot): void | Promise<Snapshot | void>
   /** Whether an accepted answer settles the question. One that does not is never reused. */
   settles?(answer: Answer): boolean
+  /** Whether it asks something of a person. It is then reused only if a crash may have kept it from them. */
+  isBlocked?(answer: Answer): boolean
   /** The snapshot that the packet was made from, if the answer must be about exactly that. */
   of?: Snapshot
   /** Like a reading job, it does not start if the files have changed while it waited. */
@@ -83,7 +85,7 @@ type Checked<Answer> = { answer: Answer } | { problems: string[] }
 export async function runJob<Answer>(bench: Workbench, job: Job<Answer>): Promise<JobResult<Answer>> {
   let before = job.of ?? (await bench.worktree.glance(`before ${job.name}`))
   const question = questionOf(bench, job, before)
-  const earlier = bench.record.data.jobs.findLast(({ stored, undone }) => !undone && stored?.question === question)
+  const earlier = takeAnswerOnFile(bench, question)
   if (earlier?.stored) {
     const answer = job.answer.parse(earlier.stored.answer)
     await job.tidy?.(answer, before)
@@ -111,8 +113,9 @@ export async function runJob<Answer>(bench: Workbench, job: Job<Answer>): Promis
       const left = (await job.tidy?.(answer, after)) ?? after
       job.keeper?.(answer, open.folder)
       const isStored = !job.keeper && job.settles?.(answer) !== false
-      const stored = isStored ? { question: questionOf(bench, job, left), answer } : undefined
-      log('accepted', { stored, sentBack: null })
+      const filed = { question: questionOf(bench, job, left), answer }
+      const blockedAnswer = job.isBlocked?.(answer) ? filed : undefined
+      log('accepted', { stored: isStored ? filed : undefined, blockedAnswer, sentBack: null })
       return { answer, after, conversation, reused: false }
     }
 
@@ -130,6 +133,14 @@ export async function runJob<Answer>(bench: Workbench, job: Job<Answer>): Promis
     resume = conversation
     before = after
   }
+}
+
+function takeAnswerOnFile(bench: Workbench, question: string): Pick<JobRecord, 'stored' | 'conversation'> | undefined {
+  const { jobs, blockedAnswer } = bench.record.data
+  if (!bench.followsCrash || blockedAnswer?.question !== question)
+    return jobs.findLast(({ stored, undone }) => !undone && stored?.question === question)
+  bench.followsCrash = false
+  return { stored: blockedAnswer, conversation: jobs.at(-1)?.conversation ?? null }
 }
 
 /** The correction that this question is owed, which an earlier run may have left. */

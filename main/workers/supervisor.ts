@@ -32,7 +32,10 @@ export interface Answered extends TurnResult {
   after: Snapshot
   open: OpenJob
   /** Puts the turn on record, once code has judged its answer. */
-  log: (outcome: JobRecord['outcome'], more?: Pick<JobRecord, 'stored'> & Partial<Pick<JobLog, 'sentBack'>>) => void
+  log: (
+    outcome: JobRecord['outcome'],
+    more?: Pick<JobRecord, 'stored'> & Partial<Pick<JobLog, 'sentBack' | 'blockedAnswer'>>,
+  ) => void
 }
 
 export class EditedWhileWaiting extends Error {}

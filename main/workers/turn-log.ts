@@ -1,4 +1,4 @@
-import type { JobLog, JobRecord, OpenJob } from '../store/job-record'
+import type { JobLog, JobRecord, OpenJob, StoredAnswer } from '../store/job-record'
 import type { Agent, TurnResult } from './agents/agent'
 import { chargeDay } from './budgets'
 import { savedEnding } from './host/ending-file'
@@ -13,13 +13,14 @@ interface JudgedTurn extends Pick<JobRecord, 'after' | 'outcome' | 'stored'> {
   result: TurnResult
   /** Goes on the record in the same write. Left out, the correction that is owed stays owed. */
   sentBack?: JobLog['sentBack']
+  blockedAnswer?: StoredAnswer
 }
 
 /** Puts a turn on the record, and charges it to the day. */
 export function logTurn(
   { record, repository }: Workbench,
   agent: Agent,
-  { open, ending, result, sentBack = record.data.sentBack, ...verdict }: JudgedTurn,
+  { open, ending, result, sentBack = record.data.sentBack, blockedAnswer, ...verdict }: JudgedTurn,
 ): void {
   const { conversation } = result
   const share = (key: 'costUsd' | 'tokens'): number =>
@@ -45,7 +46,7 @@ export function logTurn(
   }
   // First, since a turn that is not on the record yet comes through here again after a crash.
   chargeDay(repository.env, entry)
-  record.set({ jobs: [...record.data.jobs, entry], endedJob: null, sentBack })
+  record.set({ jobs: [...record.data.jobs, entry], endedJob: null, sentBack, blockedAnswer })
 }
 
 function stateOf({ cause }: Ending, { failure, answer }: TurnResult): JobRecord['state'] {

@@ -321,10 +321,6 @@ const issue = {
 const publish = {
   project: TRACKED,
   jobs: { intake: 1, plan: 1, 'review-plan': 1, asking: 1, apply: 1, review: 1, hydrate: 1 },
-  // A question is not kept over a kill, so its job is paid for again. `pipeline/crashes.test.ts` has that fault's test.
-  moreJobs: ({ journal }) => ({
-    asking: journal.read('killed').filter((at) => at.includes('/app/after asking')).length,
-  }),
   async play(person) {
     const { project } = person
     const change = await begin(person, SENTENCE, '--publish')

@@ -61,8 +61,7 @@ test("a kill repeats no comment, and no repair of an issue's plan @slow", ({ exp
     'after plan 2/wrote CHANGE.json: no recordsOnly',
   ]))
 
-// `drive` clears the question as it starts, and cannot tell one that was shown from one that a kill has hidden.
-test.fails('a job whose question a kill has hidden is not paid for again @slow', async ({ expect }) => {
+test('a job whose question a kill has hidden is not paid for again @slow', async ({ expect }) => {
   const { finished } = await play('publish', { points: ['publish/app/after asking 1/wrote CHANGE.json: need'] })
   expect(finished).not.toContain('asking 2')
 })

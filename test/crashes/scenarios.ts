@@ -325,9 +325,11 @@ const publish = {
     const { project } = person
     const change = await begin(person, SENTENCE, '--publish')
     const onward = ['continue', change.name, '--trust', '--until', 'review-pr']
+    // Once a run has ended on its question, to continue is to ask for another try.
+    const hasEnded = ({ need, runningIn }) => need !== null && runningIn === null
     const { json: asking } = await person.does(
       'continue',
-      () => onward,
+      () => (hasEnded(project.record(change)) ? ['show', change.name] : onward),
       ({ json }) => json?.need?.kind === 'blocked',
     )
     const whileBlocked = onIssues(project).map(({ labels, texts }) => [labels, texts])

@@ -28,10 +28,12 @@ export function RepositoryWindow({ cards, error, ...state }: Props): ReactNode {
   // A key must never act on a change that the screen does not show.
   const isInView = screen === 'change' || screen === (selected?.archived ? 'archive' : 'board')
 
-  // Loaded once the board has its cards, so that it does not wait for them and they are there at the first key.
+  // Loaded once the board's cards are drawn, so that it does not wait for them and they are there at the first key.
   const [{ OtherScreens }, setOthers] = useState<Partial<typeof Others>>({})
   const hasCards = cards !== null
-  useEffect(() => void (hasCards && import('./OtherScreens').then(setOthers)), [hasCards])
+  useEffect(() => {
+    if (hasCards) requestAnimationFrame(() => setTimeout(() => void import('./OtherScreens').then(setOthers)))
+  }, [hasCards])
 
   const palette = (): Promise<void> => showPalette(cards ?? [])
   useModifiedKey('k', () => void palette())

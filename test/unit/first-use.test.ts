@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { shellWord } from '../../contract/words'
 import { describeRoles } from '../../main/api/agent-checks'
 import { ownerLacks } from '../../main/api/owner-environment'
+import { describeRepository } from '../../main/api/repository-info'
 import { describeJobs } from '../../main/cli/describe'
 import { noSuchCommand, settingMeant } from '../../main/cli/mistyped'
 import { program } from '../../main/cli/program'
@@ -138,4 +139,9 @@ test('a push from a worktree reaches a remote that was added by a relative path'
   const head = git('rev-parse', 'HEAD').trim()
   await pushCommit(new Git(worktree, env), 'origin', head, 'topic', new AbortController().signal)
   expect(gitIn(join(root, '../near.git'), 'rev-parse', 'topic').trim()).toBe(head)
+})
+
+test('the window is told which branch the checkout is on', async ({ open, expect }) => {
+  const { root, env } = await open({ remote: 'none', branch: 'trunk' })
+  expect(await describeRepository(await Repository.open(root, env), false)).toMatchObject({ branch: 'trunk' })
 })

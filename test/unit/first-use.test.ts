@@ -24,6 +24,8 @@ test('a mistyped command or setting gets the one that was meant', ({ expect }) =
     ['lsit', 'Did you mean list?'],
     ['LIST', 'Did you mean list?'],
     ['approve', 'Did you mean continue --approve?'],
+    ['retry', 'Did you mean continue?'],
+    ['cancel', 'Did you mean stop?'],
     ['config', 'Did you mean settings?'],
     ['Retry failed uploads', 'put "run" before it'],
     ['zzzzzz', 'nor a folder. "slipway --help"'],

@@ -114,7 +114,7 @@ test('a local merge that conflicts names the files', async ({ open, expect }) =>
     git('commit', '--message=Write notes')
   }
   await expect(mergeLocally(await Repository.open(root, env), 'a;b', 'a;b', 'main')).rejects.toThrow(
-    /both changed notes\.txt\. .*"git merge 'a;b'"/,
+    /both changed notes\.txt\. .*"git merge 'a;b'".*merge with Slipway again/,
   )
 })
 

@@ -34,12 +34,19 @@ export interface Unit {
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/
 const RAW_ENTRY = /:(\d+) (\d+) \w+ \w+ (?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0/g
+const NUMSTAT_ENTRY = /(?<=^|\0)(\d+)\t(\d+)\t([^\0]+)/g
 const NOTE = /^(new file|deleted file|old mode|new mode|rename from|Binary files)/
 const DIFF = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none']
 
 /** `git` must run in the main checkout, so that a worker's `.gitattributes` cannot pass code off as binary. */
 export async function takeInventory(git: Git, base: string, tree: string): Promise<ChangedFile[]> {
-  const [names, patch] = await Promise.all([readDiff(git, ['-z', '--raw', base, tree]), readPatch(git, base, tree)])
+  const [names, patch] = await Promise.all([
+    readDiff(git, ['-z', '--raw', base, tree]),
+    readPatch(git, base, tree),
+  ]).catch(async (cause: unknown) => {
+    const bulk = cause instanceof DiffTooLarge && (await bulkOf(git, base, tree).catch(() => null))
+    throw bulk ? new Error(`${TOO_LARGE} Most of its lines are in ${bulk}.`, { cause }) : cause
+  })
   const sections = splitPatch(patch)
   const entries = [...names.matchAll(RAW_ENTRY)]
   if (entries.length !== sections.length)
@@ -56,14 +63,33 @@ export async function takeInventory(git: Git, base: string, tree: string): Promi
 
 const TOO_LARGE = `The diff is over the limit of ${LIMITS.diffLines} lines or ${inMegabytes(LIMITS.diffBytes)}. Ignore generated files, or split the change.`
 
+class DiffTooLarge extends Error {}
+
 const readDiff = (git: Git, args: string[]): Promise<string> =>
   git.text([...DIFF, ...args], { mostBytes: LIMITS.diffBytes }).catch((error: unknown) => {
-    throw error instanceof GitOutputTooLarge ? new Error(TOO_LARGE) : error
+    throw error instanceof GitOutputTooLarge ? new DiffTooLarge(TOO_LARGE) : error
   })
+
+/** The deepest folder or file that has most of the changed lines. None if they are few, and so not what is too large. */
+async function bulkOf(git: Git, base: string, tree: string): Promise<string | null> {
+  const listing = await readDiff(git, ['-z', '--numstat', '--no-renames', base, tree])
+  const linesIn = new Map<string, number>()
+  let all = 0
+  for (const [, added, removed, path = ''] of listing.matchAll(NUMSTAT_ENTRY)) {
+    const lines = Number(added) + Number(removed)
+    all += lines
+    for (const { index } of path.matchAll(/\/|$/g)) {
+      const place = path.slice(0, index)
+      linesIn.set(place, (linesIn.get(place) ?? 0) + lines)
+    }
+  }
+  const most = Math.max(all, LIMITS.diffLines) / 2
+  return [...linesIn].findLast(([, lines]) => lines > most)?.[0] ?? null
+}
 
 async function readPatch(git: Git, base: string, tree: string): Promise<string[]> {
   const lines = (await readDiff(git, ['--patch', '--unified=3', base, tree])).split('\n', LIMITS.diffLines + 1)
-  if (lines.length > LIMITS.diffLines) throw new Error(TOO_LARGE)
+  if (lines.length > LIMITS.diffLines) throw new DiffTooLarge(TOO_LARGE)
   return lines
 }
 

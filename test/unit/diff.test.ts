@@ -88,7 +88,10 @@ test('a large diff arrives whole in pieces, a long line is cut, and one past the
   expect([pieces, lines.length, lines[0].cut, lines.at(-1).number]).toEqual([3, 4001, 7, 4001])
 
   writeFiles(path, { 'big.txt': '\n'.repeat(LIMITS.diffLines) })
-  await expect(read()).rejects.toThrow('over the limit of 100000 lines')
+  await expect(read()).rejects.toThrow(/over the limit of 100000 lines.*Most of its lines are in big\.txt\.$/)
+  const third = '\n'.repeat(LIMITS.diffLines / 2.5)
+  writeFiles(path, { 'big.txt': 'small', 'src/made/a': third, 'src/made/b': third, 'src/made/c/d': third })
+  await expect(read()).rejects.toThrow(/Most of its lines are in src\/made\.$/)
 })
 
 test('a comment that an undo takes back is a draft, and no worker is asked for it', async () => {

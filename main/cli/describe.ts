@@ -83,6 +83,9 @@ function whatNext(card: Card): string[] {
   if (card.need) {
     const more = [
       ...(card.need.kind === 'questions' ? [`slipway clarify ${name}`] : []),
+      ...(card.need.kind === 'rework' && card.progress.review === 'failed'
+        ? [`${resume} --review-again  # if the fault was not in the code, as with a flaky test`]
+        : []),
       ...(isMicro(card.need) ? [`slipway abandon ${name}`] : []),
     ]
     return [`\nNeeds you: ${card.need.message}`, ...[...choices(card.need, card.name, resume), ...more].map(indent)]

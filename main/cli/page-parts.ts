@@ -9,6 +9,7 @@ import { type ChangeEntry, findChange } from '../changes/catalog'
 import { readDocument, readDocuments } from '../changes/documents'
 import { Repository } from '../git/repository'
 import { memoryChangedBy } from '../memory/changed'
+import { faultsOf } from '../review/verdict'
 import { describeJobs } from './describe'
 import { describeDeletions, describeProof, describeRun } from './describe-findings'
 import { type GlobalOptions, note, print } from './output'
@@ -51,6 +52,7 @@ function findings({ reviews }: Subject): Printed {
         ...[...describeProof(each), ...(after ? describeRun(after) : [])].map((line) => `    ${line}`),
       ]
     }),
+    ...faultsOf({ ...cycle, findings: [] }).map(({ text }) => `  ${text}`),
     ...describeDeletions(cycle).map((line) => `  ${line}`),
   ])
   return [cycles, lines.join('\n')]

@@ -1,0 +1,25 @@
+// What a person reads once something has gone wrong, and whether following it works.
+import { rmSync } from 'node:fs'
+import { test } from '../support/pipeline'
+import { writeFiles } from '../support/project'
+
+const printed = async (project, ...args) => {
+  const { stdout, stderr } = await project.start(args).ended
+  return stdout + stderr
+}
+
+test('a review that only a test failed says so, and offers to run again @slow', async ({ open, expect }) => {
+  const project = await open({
+    remote: 'none',
+    files: { 'fab/project/code-review.md': '## Rework Budget\n\n- Max cycles: 0\n' },
+    settings: { slipway: { verify: ['test -e "$HOME/../database"'] } },
+  })
+  const { json: change } = await project.runPlanned()
+  expect(await printed(project, 'read', change.id, 'findings')).toMatch(/Review 1: failed\n {2}test -e .* failed/)
+  expect(await printed(project, 'show', change.id)).toContain('--until review-pr --review-again')
+  project.signal('database')
+  expect(await project.slipway('continue', change.id, '--review-again')).toMatchObject({
+    code: 0,
+    json: { progress: { review: 'done' } },
+  })
+})

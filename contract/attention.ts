@@ -55,9 +55,12 @@ export function shippedStepOf(card: Card): PullStep | null {
   return { turn: 'go', text: 'Pushed, with no pull request', advice: 'Open it on GitHub, or give Slipway a token.' }
 }
 
+/** An agent has asked something. A plan review or a goal that stops is of the same kind. */
+export const isBlockedJob = (need: Need | null): boolean => need?.kind === 'blocked' && !need.planReview && !need.rounds
+
 function textOf(need: Need): string {
   if (need.kind === 'questions') return `${count(need.questions.length, 'question')} for you`
-  if (need.kind === 'blocked' && !need.planReview && !need.rounds) return 'Blocked on your decision'
+  if (isBlockedJob(need)) return 'Blocked on your decision'
   return need.message
 }
 

@@ -45,7 +45,8 @@ export async function continueChange(starter: Starter, input: Continuation): Pro
   const untilFor = (standing: Card): Stage => resolveUntil(standing, asked, record?.target, decision)
   if (workshop.isRunning(entry.name) && lane && lane !== card.lane) throw runningError(entry.name)
   if (workshop.isRunning(entry.name) && !decision) return { card, until: untilFor(card), started: true }
-  if (decision) checkDecision(card, decision)
+  // The card of a change that has lost its worktree shows no question, though its record still holds one.
+  if (decision) checkDecision(card.problem && record ? { ...card, need: record.need } : card, decision)
   // Its issue may be behind, or edited. A run for that alone would clear a question that still waits.
   const hasIssue = record?.tracked && !record.merged && (!record.need || isIssueEdit(record.need))
   const hasLooseEnds =

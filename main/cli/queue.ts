@@ -1,3 +1,4 @@
+import { isBlockedJob } from '../../contract/attention'
 import { ChangeSummary } from '../../contract/change'
 import { EXIT_CODES } from '../../contract/errors'
 import { type QueueItem, queueOf, setAsideOf } from '../../contract/queue'
@@ -13,6 +14,8 @@ interface QueueOptions extends GlobalOptions {
   setAside?: string
   bringBack?: string
 }
+
+const QUESTION_CHARS = 200
 
 export async function queue(_argument: string, options: QueueOptions): Promise<number> {
   const change = options.setAside ?? options.bringBack
@@ -42,5 +45,7 @@ export async function queue(_argument: string, options: QueueOptions): Promise<n
 function describeItem({ card, kind, text }: QueueItem): string {
   const title = `${oneLine(card.title, 70)}${card.setAside ? ' (set aside)' : ''}`
   const unread = kind === 'pull' && card.pullFailure ? ', when GitHub could last be read' : ''
-  return `${card.id.padEnd(4)}  ${kind.padEnd(8)}  ${title}\n${' '.repeat(16)}${text}${unread}`
+  const about =
+    kind === 'question' && card.need && isBlockedJob(card.need) ? oneLine(card.need.message, QUESTION_CHARS) : text
+  return `${card.id.padEnd(4)}  ${kind.padEnd(8)}  ${title}\n${' '.repeat(16)}${about}${unread}`
 }

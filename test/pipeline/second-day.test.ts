@@ -23,3 +23,24 @@ test('a review that only a test failed says so, and offers to run again @slow', 
     json: { progress: { review: 'done' } },
   })
 })
+
+test('the queue shows a question, whose answer is taken though the worktree is lost @slow', async ({
+  open,
+  expect,
+}) => {
+  const project = await open({
+    remote: 'none',
+    script: {
+      apply: (a) =>
+        a.packet.guidance.length > 0 ? a.honestly() : { status: 'blocked', summary: 'In which language?' },
+    },
+  })
+  const { json: change } = await project.runPlanned()
+  expect(await printed(project, 'queue')).toContain('In which language?')
+  rmSync(change.worktree, { recursive: true })
+  expect(await project.slipway('continue', change.id, '--answer', 'Welsh')).toMatchObject({ code: 0 })
+  expect(project.jobs('apply').map(({ packet }) => packet.guidance)).toEqual([
+    [],
+    [{ asked: expect.stringContaining('In which language?'), said: 'Welsh' }],
+  ])
+})

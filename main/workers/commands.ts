@@ -13,6 +13,7 @@ import { whenFree } from './queue'
 import { newJobFolder, notify, ofKinds, restate, type Workbench } from './workbench'
 
 export const OUTPUT_CHARS = 6000
+export const SETUP_LEFTOVERS = 'setup-leftovers'
 
 type Purpose = 'setup' | 'verify' | 'acceptance'
 
@@ -48,10 +49,9 @@ async function runInOrder(bench: Workbench, purpose: Purpose, commands: string[]
   if (wrote.length > 0) {
     const paths = listSome(wrote.map(({ path }) => path))
     const advice = "To keep new files out, name them in the worktree's .gitignore."
-    notify(
-      bench,
-      `${purpose} changed ${paths}. Git does not ignore that, so it counts as part of the change. ${advice}`,
-    )
+    const notice = `${purpose} changed ${paths}. Git does not ignore that, so it counts as part of the change. ${advice}`
+    if (purpose === 'setup') restate(bench, SETUP_LEFTOVERS, notice)
+    else notify(bench, notice)
   }
   return { results, after, wrote }
 }

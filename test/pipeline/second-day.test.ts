@@ -44,3 +44,15 @@ test('the queue shows a question, whose answer is taken though the worktree is l
     [{ asked: expect.stringContaining('In which language?'), said: 'Welsh' }],
   ])
 })
+
+test('the note on what setup wrote goes once git ignores that @slow', async ({ open, expect }) => {
+  const project = await open({ remote: 'none', settings: { slipway: { setup: ['echo made > packages'] } } })
+  const { json: change } = await project.finish(project.planChange(), '--trust', '--until', 'review')
+  expect(change).toMatchObject({
+    progress: { review: 'done' },
+    notices: [expect.stringContaining('setup changed packages')],
+  })
+  writeFiles(change.worktree, { '.gitignore': 'packages\n' })
+  const { code, json } = await project.finish(change)
+  expect([code, json.notices.join()]).toEqual([0, expect.not.stringContaining('setup changed')])
+})

@@ -1,10 +1,10 @@
 import { missingHooksFolder } from '../../git/settings'
-import { MODES } from '../../git/trees'
+import { MODES, type TreeChange } from '../../git/trees'
 import { proposedVerify } from '../../settings/proposal'
 import type { Settings } from '../../settings/settings'
 import type { ChangeRecord } from '../../store/change-record'
-import { furnishWorktree, untrackedCopies } from '../../workers/commands'
-import { restate } from '../../workers/workbench'
+import { furnishWorktree, SETUP_LEFTOVERS, untrackedCopies } from '../../workers/commands'
+import { ofKinds, restate } from '../../workers/workbench'
 import type { ChangeRun } from '../change-run'
 import { acceptGitSettings, pauseGitWatch, resumeGitWatch } from '../git-watch'
 
@@ -41,6 +41,13 @@ export async function catchUpWithSetup(run: ChangeRun): Promise<void> {
   await copyAndSetUp(run)
   await resumeGitWatch(run)
   run.record.set({ setupOwed: false })
+}
+
+/** What `setup` removed is not on record, so the note stays while any file is removed. */
+export function recheckSetupLeftovers(run: ChangeRun, changes: TreeChange[]): void {
+  const written = new Set(run.record.data.setupBlobs)
+  const mayBeLeft = ({ mode, blob }: TreeChange): boolean => mode === MODES.deleted || written.has(blob)
+  if (!ofKinds(run, changes, 'code').some(mayBeLeft)) restate(run, SETUP_LEFTOVERS)
 }
 
 export async function furnish(run: ChangeRun): Promise<void> {

@@ -23,7 +23,7 @@ import { requireResolved } from '../base-merge'
 import { type ChangeRun, codeIn, issuesOf, limitRounds, whyDeepFor } from '../change-run'
 import type { PlanChecks } from '../extensions'
 import { conformanceBrief } from './conformance'
-import { catchUpWithSetup, lacksSetup } from './furnish'
+import { catchUpWithSetup, lacksSetup, recheckSetupLeftovers } from './furnish'
 import { checkLogs } from './rework'
 
 const MOST_VOIDED = 3
@@ -111,6 +111,7 @@ export async function review(run: ChangeRun, only?: ReviewBrief['only']): Promis
     why ? (await import('./deep-review')).reviewDeeply(run, brief, why) : reviewWorktree(run, brief)
   ).catch(checks?.noteBlocked)
 
+  recheckSetupLeftovers(run, snapshot.changes)
   if (result.only) Object.assign(result, stillStanding(reviews.at(-1), result))
   if (!isDiffOnly) writeIntoPlan(changeFolder, result)
   checks?.writeResults(result)

@@ -20,11 +20,11 @@ const QUOTE_CHARS = 160
 
 export function comment(typed: string, options: Options, [, ...words]: string[]): Promise<number> {
   const task = async (session: Session): Promise<number> => {
-    const change = (await call(session, 'change.get', { change: typed })).card.name
+    const { name: change, merged } = (await call(session, 'change.get', { change: typed })).card
     const comments = await changeComments(session, change, options, words)
     if (options.send) return send(session, change, options)
     print(options.json, comments, () => comments.map(describeComment).join('\n\n') || 'It has no comments.')
-    if (comments.some(({ state }) => state === 'draft'))
+    if (!merged && comments.some(({ state }) => state === 'draft'))
       note(`\nTo send the drafts: slipway comment ${shellWord(change)} --send`)
     return EXIT_CODES.done
   }

@@ -47,7 +47,7 @@ function describeWorkforce({ workers, queued, pauses, today }: Workforce): strin
       ({ provider, until, message }) =>
         `${provider} is paused until ${clockTime(Date.parse(until))}; --unpause lifts that. ${message}`,
     ),
-    `Today: ${[amountOf('minutes', today.minutes), amountOf('tokens', today.tokens), amountOf('usd', today.usd)].join(', ')}`,
+    `Today: ${[amountOf('minutes', Number(today.minutes.toFixed(1))), amountOf('tokens', today.tokens), amountOf('usd', today.usd)].join(', ')}`,
   ].join('\n')
 }
 

@@ -56,3 +56,17 @@ test('the note on what setup wrote goes once git ignores that @slow', async ({ o
   const { code, json } = await project.finish(change)
   expect([code, json.notices.join()]).toEqual([0, expect.not.stringContaining('setup changed')])
 })
+
+test('a change that was merged by hand is marked so, and no longer offers to send drafts @slow', async ({
+  open,
+  expect,
+}) => {
+  const project = await open({ remote: 'none' })
+  const { json: change } = await project.runPlanned()
+  expect(await printed(project, 'comment', change.id, 'src/greet.js:1', 'Shorter')).toContain('--send')
+  project.git('merge', change.branch)
+  expect(await project.slipway('merge', change.id)).toMatchObject({ code: 0 })
+  expect(await printed(project, 'list')).toContain('merged')
+  expect(await printed(project, 'comment', change.id)).not.toContain('--send')
+  expect(await printed(project, 'workers')).toMatch(/Today: \d+(\.\d)? minutes?,/)
+})

@@ -128,7 +128,8 @@ export async function run(sentence: string, options: RunOptions): Promise<number
   })
 }
 
-export async function resume(typed: string, options: ContinueOptions): Promise<number> {
+export async function resume(typed: string, options: ContinueOptions, all: string[] = []): Promise<number> {
+  if (all.length > 1) throw new UsageError('"continue" takes one change. An answer goes after --answer, in quotes.')
   const decision = decisionIn(options)
   if (options.standard || options.persist !== undefined)
     throw new UsageError(`${TERMS_ARE_FIXED} --standard and --persist go with "slipway run --rounds".`)

@@ -23,7 +23,7 @@ export function workers(_argument: string, options: GlobalOptions & { unpause?: 
   return withSession(
     options,
     async (session) => {
-      if (options.unpause) await call(session, 'workers.unpause', {})
+      if (options.unpause) await call(session, 'workers.unpause', {}).then(() => note('No agent is paused now.'))
       const workforce = await call(session, 'workers.list', {})
       print(options.json, workforce, () => describeWorkforce(workforce))
       return EXIT_CODES.done

@@ -92,7 +92,7 @@ async function fetchBase(repository: Repository, known: string | null): Promise<
   const ahead = Number(
     await git.text(['rev-list', '--count', '--ignore-missing', `refs/heads/${branch}`, `^${commit}`]),
   )
-  const notice = `Your ${branch} is ${count(ahead, 'commit')} ahead of ${remote}/${branch}. This change starts without them.`
+  const notice = `Your ${branch} is ${count(ahead, 'commit')} ahead of ${remote}/${branch}. This change starts without that work.`
   return { remote, fork, branch, commit, notices: ahead > 0 ? [notice] : [] }
 }
 

@@ -147,3 +147,9 @@ test('the window is told which branch the checkout is on', async ({ open, expect
   const { root, env } = await open({ remote: 'none', branch: 'trunk' })
   expect(await describeRepository(await Repository.open(root, env), false)).toMatchObject({ branch: 'trunk' })
 })
+
+test('words after a change are refused, with the flag that takes an answer', async ({ open, expect }) => {
+  const project = await open({ remote: 'none' })
+  const { code, json } = await project.slipway('continue', 'k3x9', 'In Welsh')
+  expect([code, json.error]).toEqual([2, expect.stringContaining('--answer')])
+})

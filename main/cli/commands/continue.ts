@@ -24,6 +24,8 @@ export function addContinueCommand(program: Command): void {
     withWaitOptions(program.command('continue'))
       .description('run the next stage of a change, or resume it after any stop')
       .argument('<change>', WHICH_CHANGE)
+      // So that they can be refused with advice.
+      .allowExcessArguments()
       .addOption(new Option('--now', 'stop waiting for another change, and start').conflicts(['after', 'on']))
       .addOption(untilOption('go on through this stage'))
       .addOption(typeOption())

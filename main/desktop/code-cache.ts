@@ -7,6 +7,15 @@ import { Script } from 'node:vm'
 
 type Wrapped = (...parameters: unknown[]) => void
 
+function savedCode(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path)
+  } catch {
+    // Whatever keeps it from being read, the source is there to compile.
+    return undefined
+  }
+}
+
 /** Keeps V8's compiled form of whatever is loaded from here on, which is most of what a later start would wait for. */
 export async function cacheCompiledCode(folder: string): Promise<void> {
   const ofThisBuild = join(folder, String(statSync(__filename).mtimeMs))
@@ -18,7 +27,7 @@ export async function cacheCompiledCode(folder: string): Promise<void> {
   extensions['.js'] = (module, filename): void => {
     if (dirname(filename) !== __dirname) return void loadPlainly(module, filename)
     const cached = join(ofThisBuild, basename(filename))
-    const cachedData = existsSync(cached) ? readFileSync(cached) : undefined
+    const cachedData = savedCode(cached)
     const script = new Script(Module.wrap(readFileSync(filename, 'utf8')), { filename, cachedData })
     if (!cachedData || script.cachedDataRejected) unsaved.set(cached, script)
     const run = script.runInThisContext() as Wrapped

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { readdirSync, statSync, truncateSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { MessageChannel, Worker } from 'node:worker_threads'
 import { speak } from '../../main/desktop/thread-calls'
@@ -37,4 +37,16 @@ test("the engine's compiled code is saved once, and again if it is damaged", asy
 test('the engine starts and ends where its compiled code cannot be saved', async ({ open, expect }) => {
   const project = await open({ remote: 'none' })
   expect(await startAndEnd(project, '/proc/slipway')).toBe('widgets')
+})
+
+test('the engine starts where its compiled code cannot be read', async ({ open, expect }) => {
+  const project = await open({ remote: 'none' })
+  const cache = join(project.base, 'compiled')
+  await startAndEnd(project, cache)
+  const [build] = readdirSync(cache)
+  for (const name of readdirSync(join(cache, build))) {
+    rmSync(join(cache, build, name))
+    mkdirSync(join(cache, build, name))
+  }
+  expect(await startAndEnd(project, cache)).toBe('widgets')
 })

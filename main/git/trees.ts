@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
+import { statsOf } from '../store/files'
 import type { Git } from './git'
 
 export const MODES = { plain: '100644', executable: '100755', link: '120000', submodule: '160000', deleted: '000000' }
@@ -160,15 +161,16 @@ export async function overlookedEntries(git: Git, env: PrivateIndex): Promise<st
 
 /** Makes git look again at files that it was told to overlook. Tests run on them, so a review must see them. */
 export async function stopOverlooking(git: Git, entries: string[], env: PrivateIndex): Promise<void> {
-  for (const [tag, flag] of [
-    [/^[a-z] /, '--no-assume-unchanged'],
-    [/^[Ss] /, '--no-skip-worktree'],
+  for (const [tag, flag, applies] of [
+    // Git would not know a name that has been mangled for not being UTF-8.
+    [/^[a-z] /, '--no-assume-unchanged', (path: string): boolean => !path.includes('\uFFFD')],
+    // In a sparse checkout, a skipped file that is absent has not been deleted.
+    [/^[Ss] /, '--no-skip-worktree', (path: string): boolean => Boolean(statsOf(join(git.folder, path)))],
   ] as const) {
-    // In a sparse checkout, an overlooked file that is absent has not been deleted.
     const paths = entries
       .filter((entry) => tag.test(entry))
       .map((entry) => entry.slice(2))
-      .filter((path) => existsSync(join(git.folder, path)))
+      .filter(applies)
     if (paths.length > 0)
       await git.run(['update-index', flag, '-z', '--stdin'], { env, input: `${paths.join('\0')}\0` })
   }

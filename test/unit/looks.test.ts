@@ -1,7 +1,7 @@
 // The short cuts that a run takes in a repository of many files must give the tree that plain git does.
 import fc from 'fast-check'
 import { execFileSync } from 'node:child_process'
-import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { vi } from 'vitest'
@@ -186,6 +186,17 @@ test('a look copes with conflicts, an ignored folder of its own, and an index th
   for (const look of ['snapshot', 'glance'])
     expect((await worktree[look]('it')).tree).toBe(plainTree(project, worktree))
   expect(git('status', '--short')).toBe('UU src/file1.txt')
+})
+
+test('a file that git overlooks is seen to go, or to become a link to nothing', async ({ open, expect }) => {
+  const project = await open({ remote: 'none', files: FILES })
+  const worktree = await checkedOut(project)
+  const [gone, linked, skippedLink, sparse] = [1, 2, 3, 4].map((n) => `src/file${n}.txt`)
+  project.gitIn(worktree.path, 'update-index', '--assume-unchanged', gone, linked, sparse)
+  project.gitIn(worktree.path, 'update-index', '--skip-worktree', skippedLink, sparse)
+  for (const path of [gone, linked, skippedLink, sparse]) rmSync(join(worktree.path, path))
+  for (const path of [linked, skippedLink]) symlinkSync('nothing', join(worktree.path, path))
+  expect(pathsOf(await worktree.snapshot('after'))).toEqual([gone, linked, skippedLink])
 })
 
 test("nothing is left in the git folder of a person's worktree", async ({ open, expect }) => {

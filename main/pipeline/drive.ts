@@ -34,7 +34,8 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
     const ranToEnd = record.data.ranToEnd || (until === 'review-pr' && !isDueToMove(run))
     // Taken up again after a crash, a run that only publishes would go on to the code.
     const wanted = run.endsAtPlan ? null : until
-    run.followsCrash = record.data.runningIn !== null
+    // A person who took over may have answered in the conversation, of which nothing is on file.
+    run.followsCrash = record.data.runningIn !== null && !record.data.takenOver
     // To go on past a question that has been shown is to have its job tried again.
     const blockedAnswer = run.followsCrash ? record.data.blockedAnswer : undefined
     record.set({ runningIn: process.pid, wanted, ranToEnd, blockedAnswer, need: null, error: null, waiting: null })

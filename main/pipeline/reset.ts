@@ -62,6 +62,7 @@ export async function dropWorkInHand(run: ChangeRun): Promise<void> {
     repair: null,
     planOwed: record.data.planOwed && !record.data.repair,
     sentBack: null,
+    blockedAnswer: undefined,
     need: null,
     error: null,
     wanted: null,

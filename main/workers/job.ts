@@ -137,10 +137,11 @@ export async function runJob<Answer>(bench: Workbench, job: Job<Answer>): Promis
 
 function takeAnswerOnFile(bench: Workbench, question: string): Pick<JobRecord, 'stored' | 'conversation'> | undefined {
   const { jobs, blockedAnswer } = bench.record.data
-  if (!bench.followsCrash || blockedAnswer?.question !== question)
+  const last = jobs.at(-1)
+  if (!bench.followsCrash || !last || last.undone || blockedAnswer?.question !== question)
     return jobs.findLast(({ stored, undone }) => !undone && stored?.question === question)
   bench.followsCrash = false
-  return { stored: blockedAnswer, conversation: jobs.at(-1)?.conversation ?? null }
+  return { stored: blockedAnswer, conversation: last.conversation }
 }
 
 /** The correction that this question is owed, which an earlier run may have left. */

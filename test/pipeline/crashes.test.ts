@@ -1,5 +1,5 @@
 // A seeded sample of the crash sweep. `npm run test:crashes` kills at every point.
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { play } from '../crashes/play'
 import { SCENARIOS } from '../crashes/scenarios'
@@ -64,6 +64,52 @@ test("a kill repeats no comment, and no repair of an issue's plan @slow", ({ exp
 test('a job whose question a kill has hidden is not paid for again @slow', async ({ expect }) => {
   const { finished } = await play('publish', { points: ['publish/app/after asking 1/wrote CHANGE.json: need'] })
   expect(finished).not.toContain('asking 2')
+})
+
+const REVIEWER_ASKS = {
+  script: { review: (a) => (a.turn > 1 ? a.honestly() : { ...a.review(), blocked: 'Which language?' }) },
+}
+
+/** As a kill leaves the record, once the question is on it. */
+function leaveRunning(project, change) {
+  const record = { ...project.record(change), runningIn: process.pid }
+  writeFileSync(join(project.root, `.git/slipway/changes/${change.name}.json`), JSON.stringify(record))
+}
+
+test.for([
+  ['an undo', [['undo']]],
+  [
+    'a skip and a reset',
+    [
+      ['skip', 'review'],
+      ['reset', 'review'],
+    ],
+  ],
+])('a question from before a kill is not shown again after %s @slow', async ([, commands], { open, expect }) => {
+  const project = await open(REVIEWER_ASKS)
+  const change = project.writeChange()
+  expect((await project.finish(change, '--trust')).json.needs).toContain('Which language?')
+  leaveRunning(project, change)
+  for (const [command, ...args] of commands)
+    expect(await project.slipway(command, change.name, ...args)).toMatchObject({ code: 0 })
+  const { json } = await project.slipway('continue', change.name, '--until', 'review')
+  expect([json.need, project.jobNames()]).toEqual([null, ['review', 'review']])
+})
+
+test('a question is not shown again after a kill while a person had taken over @slow', async ({ open, expect }) => {
+  const project = await open(REVIEWER_ASKS)
+  const change = project.writeChange()
+  expect((await project.finish(change, '--trust')).json.needs).toContain('Which language?')
+  const { ask, child, ended } = await project.serve()
+  await ask('change.takeOver', { change: change.name })
+  await expect.poll(() => existsSync(join(project.root, '.git/slipway/host.json'))).toBe(true)
+  const host = hostOf(project.root)
+  child.kill('SIGKILL')
+  process.kill(host, 'SIGKILL')
+  await ended
+  await expect.poll(() => isRunning(host)).toBe(false)
+  const { json } = await project.slipway('continue', change.name, '--until', 'review')
+  expect([json.need, project.jobNames()]).toEqual([null, ['review', 'review']])
 })
 
 test("an issue's plan that has gone is written again, and is not taken from the answer on file @slow", async ({

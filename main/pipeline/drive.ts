@@ -35,9 +35,8 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
     // Taken up again after a crash, a run that only publishes would go on to the code.
     const wanted = run.endsAtPlan ? null : until
     // A person who took over may have answered in the conversation, of which nothing is on file.
-    run.followsCrash = record.data.runningIn !== null && !record.data.takenOver
-    // To go on past a question that has been shown is to have its job tried again.
-    const blockedAnswer = run.followsCrash ? record.data.blockedAnswer : undefined
+    const blockedAnswer = record.data.takenOver ? undefined : record.data.blockedAnswer
+    run.owesQuestion = blockedAnswer !== undefined
     record.set({ runningIn: process.pid, wanted, ranToEnd, blockedAnswer, need: null, error: null, waiting: null })
     // However this run ends is news, even if it is the same failure again.
     writeSetAside(run.repository.places, run.work, null)
@@ -94,5 +93,11 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
   const goesOnLater = signal.aborted
     ? signal.reason instanceof Quitting && (wasQueued || waitsForAnother || record.data.isWatchRun)
     : waitsForAnother
-  record.set({ runningIn: null, ...(!goesOnLater && { wanted: null, waiting: null, isWatchRun: false }) })
+  // To go on past a question that has been shown is to have its job tried again.
+  const isUnshown = !record.data.need && (lastStep === null || signal.aborted)
+  record.set({
+    runningIn: null,
+    ...(!isUnshown && { blockedAnswer: undefined }),
+    ...(!goesOnLater && { wanted: null, waiting: null, isWatchRun: false }),
+  })
 }

@@ -55,7 +55,7 @@ export interface Job<Answer> {
   tidy?(answer: Answer, after: Snapshot): void | Promise<Snapshot | void>
   /** Whether an accepted answer settles the question. One that does not is never reused. */
   settles?(answer: Answer): boolean
-  /** Whether it asks something of a person. It is then reused only if a crash may have kept it from them. */
+  /** Whether it asks something of a person. It is then reused only if a crash or a stop may have kept it from them. */
   isBlocked?(answer: Answer): boolean
   /** The snapshot that the packet was made from, if the answer must be about exactly that. */
   of?: Snapshot
@@ -138,9 +138,9 @@ export async function runJob<Answer>(bench: Workbench, job: Job<Answer>): Promis
 function takeAnswerOnFile(bench: Workbench, question: string): Pick<JobRecord, 'stored' | 'conversation'> | undefined {
   const { jobs, blockedAnswer } = bench.record.data
   const last = jobs.at(-1)
-  if (!bench.followsCrash || !last || last.undone || blockedAnswer?.question !== question)
+  if (!bench.owesQuestion || !last || last.undone || blockedAnswer?.question !== question)
     return jobs.findLast(({ stored, undone }) => !undone && stored?.question === question)
-  bench.followsCrash = false
+  bench.owesQuestion = false
   return { stored: blockedAnswer, conversation: last.conversation }
 }
 

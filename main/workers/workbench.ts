@@ -43,8 +43,8 @@ export interface Workbench {
   jobFolders?: { last?: number }
   /** What its jobs may read besides. */
   lent?: LentFolder[]
-  /** The last run was cut off, so a job's question may have reached nobody. */
-  followsCrash?: boolean
+  /** An earlier run was cut off, so its last job's question may have reached nobody. */
+  owesQuestion?: boolean
   /** Runs each turn of a job, once it has its place in the queue. It may refuse to. */
   aroundJob?: <Result>(job: string, turn: () => Promise<Result>) => Promise<Result>
   record: { readonly data: Readonly<JobLog>; set(fields: Partial<JobLog>): void }

@@ -66,15 +66,42 @@ test('a job whose question a kill has hidden is not paid for again @slow', async
   expect(finished).not.toContain('asking 2')
 })
 
+const KILL_AT_QUESTION = `
+const fs = require('node:fs')
+const { renameSync } = fs
+fs.renameSync = (from, to) => {
+  renameSync(from, to)
+  const isRecord = to.includes('.git/slipway/changes/')
+  if (isRecord && fs.readFileSync(to, 'utf8').includes('blockedAnswer')) process.kill(process.pid, 'SIGKILL')
+}
+`
 const REVIEWER_ASKS = {
   script: { review: (a) => (a.turn > 1 ? a.honestly() : { ...a.review(), blocked: 'Which language?' }) },
 }
 
-/** As a kill leaves the record, once the question is on it. */
-function leaveRunning(project, change) {
-  const record = { ...project.record(change), runningIn: process.pid }
-  writeFileSync(join(project.root, `.git/slipway/changes/${change.name}.json`), JSON.stringify(record))
+/** A change whose reviewer has asked a question, and whose run is killed just before that is shown. */
+async function withHiddenQuestion(project, expect) {
+  const change = project.writeChange()
+  const killer = join(project.base, 'killer.cjs')
+  writeFileSync(killer, KILL_AT_QUESTION)
+  const env = { NODE_OPTIONS: `--require "${killer}"` }
+  await project.start(['continue', change.name, '--trust', '--until', 'review'], { env }).ended
+  expect(project.record(change)).toMatchObject({ need: null, jobs: [{ name: 'review', outcome: 'accepted' }] })
+  return change
 }
+
+test('a question that a kill has hidden outlasts a run that cannot start, and is shown once @slow', async ({
+  open,
+  expect,
+}) => {
+  const project = await open(REVIEWER_ASKS)
+  const change = await withHiddenQuestion(project, expect)
+  const refused = project.start(['continue', change.name, '--until', 'review-pr'], { env: { GH_TOKEN: 'wrong' } })
+  expect((await refused.ended).code).toBe(1)
+  const review = async () => (await project.slipway('continue', change.name, '--until', 'review')).json.needs
+  expect([await review(), project.jobNames()]).toEqual([expect.stringContaining('Which language?'), ['review']])
+  expect([await review(), project.jobNames()]).toEqual([null, ['review', 'review']])
+})
 
 test.for([
   ['an undo', [['undo']]],
@@ -87,9 +114,7 @@ test.for([
   ],
 ])('a question from before a kill is not shown again after %s @slow', async ([, commands], { open, expect }) => {
   const project = await open(REVIEWER_ASKS)
-  const change = project.writeChange()
-  expect((await project.finish(change, '--trust')).json.needs).toContain('Which language?')
-  leaveRunning(project, change)
+  const change = await withHiddenQuestion(project, expect)
   for (const [command, ...args] of commands)
     expect(await project.slipway(command, change.name, ...args)).toMatchObject({ code: 0 })
   const { json } = await project.slipway('continue', change.name, '--until', 'review')

@@ -48,7 +48,10 @@ export function checkDecision(card: Card, decision: Decision): void {
         : 'No plan review has stopped it.',
     ],
     settle: [need?.kind === 'unsettled', 'No finding in it waits for your decision.'],
-    approve: [need?.kind === 'approval', 'Nothing in it waits for approval.'],
+    approve: [
+      need?.kind === 'approval',
+      takesAnswer(need) ? 'It waits for an answer: use --answer.' : 'Nothing in it waits for approval.',
+    ],
     decline: [
       (need?.kind === 'approval' && need.canDecline) || commentsToFix > 0 || Boolean(card.watch?.repairing.length),
       'Nothing in it can be declined.',

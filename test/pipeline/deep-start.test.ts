@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { commitBranch } from '../support/deep-review'
 import { TOKEN } from '../support/github'
 import { test } from '../support/pipeline'
@@ -75,6 +76,8 @@ test('what the pre-flight showed goes on through a cancel, a spent budget and a 
   project.git('branch', '--force', 'feature', 'main')
   const { id: review } = await ask('review.start', { ...request, shown })
   await expect.poll(() => project.jobs('review'), SOON).toHaveLength(1)
+  // A job's time is counted in quarters of a second, and the budget below needs some to have been spent.
+  await sleep(600)
   expect((await ask('review.cancel', { review })).state).toBe('cancelled')
   expect(isRunning(project.jobs('review')[0].pid)).toBe(false)
 

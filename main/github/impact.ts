@@ -1,5 +1,6 @@
 import type { Impact, LineCounts } from '../../contract/impact'
 import type { Git } from '../git/git'
+import { changedLinesIn } from '../git/numstat'
 import type { Settings } from '../settings/settings'
 
 export async function measureImpact(
@@ -25,11 +26,10 @@ export async function measureImpact(
       ...pathspecs,
     ])
     const counts = { added: 0, deleted: 0 }
-    // A rename has an empty path, and then the old and the new one. A binary file has dashes for numbers.
-    for (const [, added, deleted, path = ''] of output.matchAll(/([\d-]+)\t([\d-]+)\t(?:\0[^\0]+\0)?([^\0]+)\0/g)) {
+    for (const { path, added, deleted } of changedLinesIn(output)) {
       if (leftOut.has(path)) continue
-      counts.added += Number(added) || 0
-      counts.deleted += Number(deleted) || 0
+      counts.added += added
+      counts.deleted += deleted
     }
     return counts
   }

@@ -2,6 +2,7 @@ import type { DiffLine } from '../../contract/diff'
 import { inMegabytes, LIMITS } from '../../contract/limits'
 import { total } from '../../contract/total'
 import { type Git, GitOutputTooLarge } from '../git/git'
+import { changedLinesIn } from '../git/numstat'
 import { MODES } from '../git/trees'
 
 export interface Range {
@@ -34,7 +35,6 @@ export interface Unit {
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/
 const RAW_ENTRY = /:(\d+) (\d+) \w+ \w+ (?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0/g
-const NUMSTAT_ENTRY = /(?<=^|\0)(\d+)\t(\d+)\t([^\0]+)/g
 const NOTE = /^(new file|deleted file|old mode|new mode|rename from|Binary files)/
 const DIFF = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none']
 
@@ -75,8 +75,8 @@ async function bulkOf(git: Git, base: string, tree: string): Promise<string | nu
   const listing = await readDiff(git, ['-z', '--numstat', '--no-renames', base, tree])
   const linesIn = new Map<string, number>()
   let all = 0
-  for (const [, added, removed, path = ''] of listing.matchAll(NUMSTAT_ENTRY)) {
-    const lines = Number(added) + Number(removed)
+  for (const { path, added, deleted } of changedLinesIn(listing)) {
+    const lines = added + deleted
     all += lines
     for (const { index } of path.matchAll(/\/|$/g)) {
       const place = path.slice(0, index)

@@ -55,7 +55,7 @@ export function shippedStepOf(card: Card): PullStep | null {
   return { turn: 'go', text: 'Pushed, with no pull request', advice: 'Open it on GitHub, or give Slipway a token.' }
 }
 
-/** An agent has asked something. A plan review or a goal that stops is of the same kind. */
+/** An agent has asked something. A plan review or a goal that stops is `blocked` too, and is not meant here. */
 export const isBlockedJob = (need: Need | null): boolean => need?.kind === 'blocked' && !need.planReview && !need.rounds
 
 function textOf(need: Need): string {

@@ -34,6 +34,7 @@ export function workers(_argument: string, options: GlobalOptions & { unpause?: 
 
 function describeWorkforce({ workers, queued, pauses, today }: Workforce): string {
   const width = Math.max(0, ...[...workers.map(({ work }) => work), ...queued].map(({ length }) => length))
+  const minutes = amountOf('minutes', Number(today.minutes.toFixed(1)))
   return [
     ...workers.map(
       ({ work, label, pid, since, alert }) =>
@@ -47,7 +48,7 @@ function describeWorkforce({ workers, queued, pauses, today }: Workforce): strin
       ({ provider, until, message }) =>
         `${provider} is paused until ${clockTime(Date.parse(until))}; --unpause lifts that. ${message}`,
     ),
-    `Today: ${[amountOf('minutes', Number(today.minutes.toFixed(1))), amountOf('tokens', today.tokens), amountOf('usd', today.usd)].join(', ')}`,
+    `Today: ${[minutes, amountOf('tokens', today.tokens), amountOf('usd', today.usd)].join(', ')}`,
   ].join('\n')
 }
 

@@ -1,5 +1,5 @@
-// The libraries for this, and Node's own, save a file's code before it has run. Most functions are compiled only at
-// their first call, so here it is saved as the thread ends.
+// `v8-compile-cache` saves a file's code before it has run. Most functions are compiled only at their first call, so
+// here it is saved as the thread ends.
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import Module, { createRequire } from 'node:module'
 import { basename, dirname, join } from 'node:path'

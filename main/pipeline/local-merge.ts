@@ -23,7 +23,9 @@ export async function mergeLocally(
     const conflicted = await conflictedIn(git).catch(() => [])
     await git.run(['merge', '--abort'])
     const where = conflicted.length > 0 ? `: both changed ${listSome(conflicted)}` : ''
-    const advice = `Your checkout is as it was. Run "git merge ${shellWord(branch)}", settle it by hand and commit. Then merge with Slipway again, which marks it as merged.`
+    const advice =
+      `Your checkout is as it was. Run "git merge ${shellWord(branch)}", settle it by hand and commit. ` +
+      'Then merge with Slipway again, which marks it as merged.'
     throw new Error(`${branch} does not merge cleanly into ${into}${where}. ${advice}`, { cause })
   }
 }

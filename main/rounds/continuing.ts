@@ -24,7 +24,7 @@ export function addBudget(run: ChangeRun, rounds: number): void {
   else if (goalTerms) run.record.set({ goalTerms: { ...goalTerms, budget: goalTerms.budget + rounds } })
 }
 
-/** False if what they answer is not the lane's own question. */
+/** False if what is answered is not the lane's own question. */
 export function takeAnswer(run: ChangeRun, text: string): boolean {
   const { goal, need } = run.record.data
   if (!goal || goal.open || !isGoalOpen(run.record.data)) return false

@@ -24,7 +24,7 @@ export function addContinueCommand(program: Command): void {
     withWaitOptions(program.command('continue'))
       .description('run the next stage of a change, or resume it after any stop')
       .argument('<change>', WHICH_CHANGE)
-      // So that they can be refused with advice.
+      // `resume` refuses further words itself, and points to --answer.
       .allowExcessArguments()
       .addOption(new Option('--now', 'stop waiting for another change, and start').conflicts(['after', 'on']))
       .addOption(untilOption('go on through this stage'))

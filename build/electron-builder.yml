@@ -14,6 +14,8 @@ asar: false
 npmRebuild: false
 files:
   - out
+  # It is for the Node that built it, and the app has Electron's.
+  - '!out/main/compiled'
   - LICENSE
   - '!**/*.{map,pdb}'
   - '!node_modules/node-addon-api{,/**}'

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { setFlagsFromString } from 'node:v8'
 import type { Git } from '../git/git'
 import { findToken, type GitHubRepository, gitHubRepositoryOf, howToSetToken } from './connection'
 import { explainFailure, GitHubFailure } from './failures'
@@ -20,10 +19,6 @@ const ONE_WRITE_A_SECOND = { triggersNotification: () => false }
 const STAND_IN = /^http:\/\/127\.0\.0\.1:\d+$/
 const UNPACED: object = { write: { key: () => ({ schedule: () => {} }) } }
 const SILENT = { debug: () => {}, info: () => {}, warn: () => {}, error: () => {} }
-
-// Node's fetch parses HTTP in WebAssembly. After the first reply V8 would optimise that parser, which costs more than
-// all of a change's requests do. Electron's V8 is also Chromium's, and is left as it is.
-if (!process.versions.electron) setFlagsFromString('--wasm-tiering-budget=2000000000')
 
 type RepositoryData = Awaited<ReturnType<GitHub['octokit']['repos']['get']>>['data']
 

@@ -2,7 +2,7 @@
 import type { Card } from './change'
 import type { Need } from './need'
 import { type PullStep, stepOf } from './pull-rules'
-import { count, firstLine, oneLine } from './words'
+import { count, firstLine, listSome, oneLine } from './words'
 
 export interface Attention {
   kind: 'question' | 'review' | 'pull' | 'error'
@@ -36,7 +36,7 @@ export function matterOf(card: Card): Attention | null {
 
 /** Where a change stands once it has shipped. Null while the pipeline has work in hand, or a question of its own. */
 export function shippedStepOf(card: Card): PullStep | null {
-  const { need, pull, finished, mergeInto, compareUrl, stackedOn } = card
+  const { need, pull, finished, mergeInto, mergeConflicts, compareUrl, stackedOn } = card
   if (card.archived || card.running || (need && !awaitsReview(need))) return null
   if (pull && pull.state !== 'open') return stepOf(pull)
   if (card.commentsToFix > 0 || card.watch?.repairing.length) return null
@@ -50,10 +50,18 @@ export function shippedStepOf(card: Card): PullStep | null {
     }
   }
   if (finished && mergeInto && stackedOn) return { turn: 'wait', text: 'Waits for the change below it', advice: '' }
+  if (finished && mergeConflicts) {
+    const advice = `A repair merges ${mergeInto} in, runs the tests, and has the conflicts resolved and reviewed.`
+    return { turn: 'fault', text: `Conflicts with ${mergeInto} in ${listSome(mergeConflicts, 3)}`, advice }
+  }
   if (finished && mergeInto) return { turn: 'go', text: `Ready to merge into ${mergeInto}`, advice: '' }
   if (!finished || !compareUrl) return null
   return { turn: 'go', text: 'Pushed, with no pull request', advice: 'Open it on GitHub, or give Slipway a token.' }
 }
+
+/** With no pull request, review-pr runs only to repair a local merge that conflicted. */
+export const isRepairingMerge = ({ mergeInto, progress }: Card): boolean =>
+  Boolean(mergeInto) && progress['review-pr'] === 'active'
 
 /** An agent has asked something. A plan review or a goal that stops is `blocked` too, and is not meant here. */
 export const isBlockedJob = (need: Need | null): boolean => need?.kind === 'blocked' && !need.planReview && !need.rounds

@@ -104,6 +104,8 @@ export const Card = ChangeSummary.extend({
   commentsToFix: z.int(),
   /** The local branch that the card offers to merge into, where there is no GitHub. */
   mergeInto: z.string().nullable(),
+  /** The files in which that merge conflicted when it was last tried. */
+  mergeConflicts: z.array(z.string()).nullable().default(null),
   /** Whether its plan will wait for a yes, by request or by the settings. Null once work on the plan has begun. */
   planHeld: z.boolean().nullable().default(null),
   /** How many undos can be taken back. */
@@ -168,7 +170,7 @@ export const Decision = z.discriminatedUnion('kind', [
   /** Whatever the project's switch says, and even if it has reviewed before. */
   z.object({ kind: z.literal('ask-copilot') }),
   z.object({ kind: z.literal('check-comments') }),
-  /** Repairs the pull request's failed checks and conflicts now, with all of the loop's repairs. */
+  /** Repairs the pull request's failed checks and conflicts, or a local merge's, with all of the loop's repairs. */
   z.object({ kind: z.literal('repair-pull') }),
   z.object({ kind: z.literal('open-pull') }),
   /** Takes a change off one that will not merge, and onto the default branch. */

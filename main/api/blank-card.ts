@@ -56,6 +56,7 @@ export function blankCard({ name, archived, worktree, branch }: ChangeEntry): Ca
     commentsToFix: 0,
     costUsd: 0,
     mergeInto: null,
+    mergeConflicts: null,
     planHeld: null,
     undos: 0,
     createdAt: null,

@@ -114,7 +114,8 @@ export function readDetail(repository: Repository, listed: ChangeEntry, holdsPla
 }
 
 function recordFields(repository: Repository, record: ChangeRecord): Partial<Card> {
-  const { worktree, branch, error, compareUrl, repairs, sentence } = record
+  const { worktree, branch, error, compareUrl, repairs, sentence, localConflict } = record
+  const mergeInto = record.shipped === 'local' && !record.merged ? record.defaultBranch : null
   const running = isRunning(repository, record)
   const found = (severity: Severity): number =>
     record.reviews.at(-1)?.findings.filter((f) => f.severity === severity).length ?? 0
@@ -148,7 +149,8 @@ function recordFields(repository: Repository, record: ChangeRecord): Partial<Car
     commentsToFix: commentsToFix(record).length,
     undos: redoable(record).length,
     costUsd: total(record.jobs, ({ costUsd }) => costUsd),
-    mergeInto: record.shipped === 'local' && !record.merged ? record.defaultBranch : null,
+    mergeInto,
+    mergeConflicts: mergeInto && localConflict?.base === record.base ? localConflict.files : null,
     ...tieFields(repository.places, record, running),
   }
 }

@@ -1,3 +1,4 @@
+import { isRepairingMerge } from '../../contract/attention'
 import type { Handlers } from '../../contract/calls'
 import { messageOf, UsageError } from '../../contract/errors'
 import type { PlanMode } from '../../contract/plan-words'
@@ -7,7 +8,7 @@ import { changeMadeFrom, idIn, readRequest, requireStartable } from '../begin/re
 import { changeName, newChangeName } from '../changes/names'
 import { hasBegun, requireNothingBelow } from '../changes/ties'
 import type { Repository } from '../git/repository'
-import { mergeLocally } from '../pipeline/local-merge'
+import { LocalConflict, mergeLocally } from '../pipeline/local-merge'
 import { proveReviewed } from '../pulls/reviewed-commit'
 import { openChangeRecord } from '../store/change-record'
 import type { Board } from './board'
@@ -99,17 +100,27 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
     async 'change.merge'({ change }) {
       const entry = await board.find(change)
       const record = openChangeRecord(repository.places, entry.name)
-      if (!record || !board.card(entry).mergeInto) {
+      const card = board.card(entry)
+      if (!record || !card.mergeInto) {
         throw new UsageError(
           `${entry.name} has nothing to merge here. A local merge is for a change that has shipped without GitHub. ` +
             `To see where it stands: slipway show ${shellWord(idOf(entry.name))}`,
         )
       }
       requireNothingBelow(repository.places, record.data)
-      const { tip, branch, defaultBranch } = record.data
+      const resume = `slipway continue ${shellWord(entry.name)}`
+      if (isRepairingMerge(card))
+        throw new Error(`A repair of this merge is in hand. Continue it, or call it off: ${resume} --decline`)
+      const { base, tip, branch, defaultBranch } = record.data
       await workshop.run(entry.name, async ({ pane }) => {
         await proveReviewed(repository, record.data, tip)
-        await repository.inTurn(() => mergeLocally(repository, tip, branch, defaultBranch))
+        await repository
+          .inTurn(() => mergeLocally(repository, tip, branch, defaultBranch))
+          .catch((cause: unknown) => {
+            if (!(cause instanceof LocalConflict) || cause.files.length === 0) throw cause
+            record.set({ localConflict: { base, files: cause.files } })
+            throw new Error(`${cause.message}\nOr have an agent repair it: ${resume} --repair`, { cause })
+          })
         record.set({ merged: true })
         pane.say(`Merged into ${defaultBranch}`, 'good')
       })

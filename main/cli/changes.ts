@@ -64,6 +64,7 @@ interface ContinueOptions extends WaitOptions, RoundsOptions {
   dismiss?: string
   only?: string[]
   copilot?: boolean
+  repair?: boolean
   comments?: boolean
   openPr?: boolean
   unstack?: boolean
@@ -186,6 +187,7 @@ function decisionIn(options: ContinueOptions): Decision | undefined {
   if (options.approve) return { kind: 'approve', only: options.only }
   if (options.decline) return { kind: 'decline', only: options.only }
   if (options.copilot) return { kind: 'ask-copilot' }
+  if (options.repair) return { kind: 'repair-pull' }
   if (options.unstack) return { kind: 'unstack' }
   if (options.openPr) return { kind: 'open-pull' }
   return options.comments ? { kind: 'check-comments' } : undefined

@@ -1,5 +1,5 @@
 import { isIntakeConfirmation, isMicro, isPlanApproval } from '../../contract/approvals'
-import { shippedStepOf } from '../../contract/attention'
+import { isRepairingMerge, shippedStepOf } from '../../contract/attention'
 import type { Card, JobSummary } from '../../contract/change'
 import { commandEndingOf, judgementOf, rowResultsOf, spelledOut, undeclaredOf } from '../../contract/enforcement-words'
 import { describeImpact } from '../../contract/impact-words'
@@ -64,6 +64,7 @@ export function describeChange(card: Card): string {
     ...(card.watch?.repairing.length && (card.needs ?? card.error)
       ? [`\nOr add --decline, to leave ${listSome(card.watch.repairing)} unfixed.`]
       : []),
+    ...(isRepairingMerge(card) && !card.running ? ['\nOr add --decline, to call the repair off.'] : []),
   ].join('\n')
 }
 
@@ -98,10 +99,14 @@ function whatNext(card: Card): string[] {
   }
   if (card.pull?.state === 'closed')
     return [`\nIts pull request is closed. To open a new one: slipway continue ${name} --open-pr`]
-  if (card.mergeInto) return [`\nTo merge it into ${card.mergeInto}: slipway merge ${name}`]
+  const step = shippedStepOf(card)
+  if (step && card.mergeConflicts) {
+    const byHand = `Or run "git merge ${shellWord(card.branch ?? card.name)}", settle it, and then: slipway merge ${name}`
+    return [`\n${step.text}. To repair it: slipway continue ${name} --repair`, byHand]
+  }
+  if (card.mergeInto && !isRepairingMerge(card)) return [`\nTo merge it into ${card.mergeInto}: slipway merge ${name}`]
   if (card.pull?.state === 'merged') return [`\n#${card.pull.number} is merged. To archive it: slipway archive ${name}`]
   if (card.merged) return [`\nIt is merged. To archive it: slipway archive ${name}`]
-  const step = shippedStepOf(card)
   const shipped = step ? [`\n${step.text}. More: slipway pr ${name}`, ...nextOnPull(card)] : []
   return card.finished ? shipped : [...shipped, `\nTo go on: ${resume}`]
 }

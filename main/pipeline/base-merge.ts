@@ -1,4 +1,4 @@
-// Merges a base that has moved into a change whose pull request is open. The commit is made when it is pushed.
+// Merges a base that has moved into a change that has shipped. The commit is made when it is pushed.
 import { join } from 'node:path'
 import { NeedsPerson } from '../../contract/errors'
 import { LIMITS } from '../../contract/limits'

@@ -1,4 +1,5 @@
 import { isIntakeConfirmation, isIssueEdit, isPlanApproval, itemsToApprove } from '../../contract/approvals'
+import { isRepairingMerge } from '../../contract/attention'
 import type { Card, Decision } from '../../contract/change'
 import { isStepConsent } from '../../contract/enforcement-words'
 import { UsageError } from '../../contract/errors'
@@ -14,6 +15,7 @@ import { abandonMerge } from './base-merge'
 import type { ChangeRun } from './change-run'
 import { wishForCopilot } from './copilot-review'
 import { checkSending, sendComments } from './line-comments'
+import { requireBasePushed } from './local-merge'
 import { answerPlanStop, overrulePlanReview, restartPlanLoop } from './plan-review/loop'
 import { repairAfresh } from './stages/inspect'
 import { reviewAgain } from './stages/review'
@@ -53,12 +55,15 @@ export function checkDecision(card: Card, decision: Decision): void {
       takesAnswer(need) ? 'It waits for an answer: use --answer.' : 'Nothing in it waits for approval.',
     ],
     decline: [
-      (need?.kind === 'approval' && need.canDecline) || commentsToFix > 0 || Boolean(card.watch?.repairing.length),
+      (need?.kind === 'approval' && need.canDecline) ||
+        commentsToFix > 0 ||
+        Boolean(card.watch?.repairing.length) ||
+        isRepairingMerge(card),
       'Nothing in it can be declined.',
     ],
     'repair-pull': [
-      Boolean(card.watch) && progress.ship === 'done',
-      'It has no open pull request that Slipway shipped.',
+      (Boolean(card.watch ?? card.mergeConflicts) || isRepairingMerge(card)) && progress.ship === 'done',
+      card.mergeInto ? 'No merge of it has met a conflict.' : 'It has no open pull request that Slipway shipped.',
     ],
     'open-pull': [compareUrl !== null || card.pull?.state === 'closed', 'It is not waiting for a pull request.'],
     unstack: [
@@ -105,7 +110,7 @@ async function orderWorkOn(run: ChangeRun, answer: string): Promise<void> {
 /** Writes a person's decision to disk. The next step then follows from the files, as always. */
 export async function recordDecision(run: ChangeRun, decision: Decision): Promise<void> {
   const { record, changeFolder } = run
-  const { need, guidance, approved, declined, feedback, repairs, repair, stackedOn } = record.data
+  const { need, guidance, approved, declined, feedback, repairs, repair, stackedOn, shipped } = record.data
   const { progress } = readStatus(changeFolder)
   const keys = keysDecided(need, decision)
   const planStop = planStopOf(need)
@@ -138,8 +143,10 @@ export async function recordDecision(run: ChangeRun, decision: Decision): Promis
       if (isStepConsent(need) || isIssueEdit(need) || isAboutUnclaimed(need))
         return record.set({ declined: [...declined, ...keys] })
       await abandonMerge(run)
+      if (shipped === 'local') record.set({ inspectOwed: false })
       return feedback ? dropFixes(run) : record.set({ declined: [...declined, ...keys] })
     case 'repair-pull':
+      if (shipped === 'local') await requireBasePushed(run)
       return repairAfresh(run)
     case 'open-pull':
       if (isSettled(progress.ship)) moveStage(changeFolder, 'reset', 'ship')

@@ -63,7 +63,8 @@ export async function sendComments(run: ChangeRun, findings?: FindingComment[]):
   const drafts = findings ? draftFindings(run, findings) : draftsOf(repository.places, work, record.data)
   if (drafts.length === 0) throw new UsageError(`${work} has no draft comment to send. Comment on a line first.`)
   // The stage moves first. After a crash here, the comments are still drafts, and nothing can ship past them.
-  const stage = hasPull ? 'review-pr' : 'apply'
+  const isFeedback = hasPull || record.data.feedback !== null
+  const stage = isFeedback ? 'review-pr' : 'apply'
   if (isSettled(progress[stage]) || progress[stage] === 'ready')
     moveStage(changeFolder, 'reset', stage, 'line comments')
 
@@ -75,8 +76,8 @@ export async function sendComments(run: ChangeRun, findings?: FindingComment[]):
     commentBatches: batch,
     repair: action,
     // A person has asked for something new, so the loop gets all of its repairs again.
-    repairs: { ...repairs, [hasPull ? 'feedback' : 'review']: [action] },
-    ...(hasPull ? { feedback: 'repairing' } : { shipped: null, compareUrl: null }),
+    repairs: { ...repairs, [isFeedback ? 'feedback' : 'review']: [action] },
+    ...(isFeedback ? { feedback: 'repairing' } : { shipped: null, compareUrl: null }),
   })
   saveDrafts(repository.places, work, draftsOf(repository.places, work, record.data))
   run.pane.say(`Sending ${count(drafts.length, 'line comment')} to the worker`)

@@ -1,7 +1,20 @@
+import { UsageError } from '../../contract/errors'
 import { listSome, shellWord } from '../../contract/words'
 import type { Git } from '../git/git'
 import type { Repository } from '../git/repository'
 import { settleMemoryConflicts } from '../memory/regenerate'
+import { freshTarget } from './adopted/run'
+import type { ChangeRun } from './change-run'
+
+export class LocalConflict extends Error {
+  constructor(
+    message: string,
+    readonly files: string[],
+    options: ErrorOptions,
+  ) {
+    super(message, options)
+  }
+}
 
 /** The one thing that Slipway does to the user's checkout, and only when they ask for it. */
 export async function mergeLocally(
@@ -26,8 +39,20 @@ export async function mergeLocally(
     const advice =
       `Your checkout is as it was. Run "git merge ${shellWord(branch)}", settle it by hand and commit. ` +
       'Then merge with Slipway again, which marks it as merged.'
-    throw new Error(`${branch} does not merge cleanly into ${into}${where}. ${advice}`, { cause })
+    throw new LocalConflict(`${branch} does not merge cleanly into ${into}${where}. ${advice}`, conflicted, { cause })
   }
+}
+
+/** A repair pushes the change with its base merged in, and that must not be what publishes the person's own commits. */
+export async function requireBasePushed(run: ChangeRun): Promise<void> {
+  const { remote, defaultBranch } = run.record.data
+  if (!remote) return
+  const { commit } = await freshTarget(run)
+  if (await run.repository.git.isAncestor(`refs/heads/${defaultBranch}`, commit)) return
+  throw new UsageError(
+    `Your ${defaultBranch} has commits that ${remote} lacks, and a repair would push them with the change. ` +
+      `Push them first: git push ${shellWord(remote)} ${shellWord(defaultBranch)}`,
+  )
 }
 
 const conflictedIn = async (git: Git): Promise<string[]> =>

@@ -137,7 +137,7 @@ function repairStep(state: PipelineState, loop: LoopName): Step {
   const reason = decision.stop === 'spent' ? `after ${spent}` : 'and the last repair made no difference'
   const message =
     troubles.length > 0
-      ? `The pull request is not mended${decision.stop === 'spent' ? '' : ','} ${reason}. Still open: ${listSome(troubles)}.`
+      ? `The ${record.shipped === 'local' ? 'merge' : 'pull request'} is not mended${decision.stop === 'spent' ? '' : ','} ${reason}. Still open: ${listSome(troubles)}.`
       : `Comments on the pull request are still unresolved ${reason}.`
   return { do: 'offer-rework', message }
 }

@@ -18,6 +18,7 @@ export interface PipelineState {
     | 'planLoop'
     | 'reviews'
     | 'repairs'
+    | 'shipped'
     | 'repair'
     | 'recordsOwed'
     | 'feedback'

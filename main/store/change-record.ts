@@ -161,6 +161,8 @@ export const ChangeRecord = JobLog.extend({
   pullFailure: orNull(z.string()),
   compareUrl: orNull(z.string()),
   merged: z.boolean().default(false),
+  /** The files in which a local merge conflicted. That holds for as long as the change has this base. */
+  localConflict: orNull(z.object({ base: z.string(), files: z.array(z.string()) })),
   comments: z.array(SortedComment).default([]),
   /** The request for Copilot's review. `wanted` is a person's own wish, which overrules the project's switch. */
   copilot: orNull(

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { matterOf } from '../../contract/attention'
+import { isRepairingMerge, matterOf } from '../../contract/attention'
 import type { Card } from '../../contract/change'
 import type { PullStanding } from '../../contract/pull'
 import { concernsOf, hasPendingChecks, type MergeMethod, shortCommit } from '../../contract/pull-rules'
@@ -25,10 +25,19 @@ export const shippedActions: Offers = (card) => {
   }
   return [
     isIdle &&
+      finished &&
+      card.mergeConflicts !== null && {
+        id: 'change.repairPull',
+        label: 'Repair it',
+        button: 'primary',
+        run: () => resume(card, { kind: 'repair-pull' }),
+      },
+    isIdle &&
+      !isRepairingMerge(card) &&
       mergeInto !== null && {
         id: 'change.merge',
         label: `Merge into ${mergeInto}`,
-        button: 'primary',
+        button: card.mergeConflicts ? 'plain' : 'primary',
         run: () => ask('change.merge', { change }),
       },
     isIdle &&

@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense } from 'react'
 import { isIntakeConfirmation, isIssueEdit, isPlanApproval } from '../../contract/approvals'
+import { isRepairingMerge } from '../../contract/attention'
 import type { Card } from '../../contract/change'
 import { isCommandTrust, isStepConsent } from '../../contract/enforcement-words'
 import type { Need } from '../../contract/need'
@@ -67,7 +68,7 @@ export function Decision({ card, sentence, hasHeading }: Props): ReactNode {
     key: 'x',
     run: () => controls.resume({ kind: 'decline' }),
   }
-  const leaving = card.commentsToFix + inHand.length > 0 ? [leave] : []
+  const leaving = card.commentsToFix + inHand.length > 0 || isRepairingMerge(card) ? [leave] : []
   const hasChoices =
     need?.kind !== 'worker' && need?.kind !== 'unsettled' && !isPlanApproval(need) && !isIntakeConfirmation(need)
   const type = (): void => document.querySelector<HTMLElement>('.sheet :is(textarea, .budget input)')?.focus()

@@ -70,3 +70,69 @@ test('a change that was merged by hand is marked so, and no longer offers to sen
   expect(await printed(project, 'comment', change.id)).not.toContain('--send')
   expect(await printed(project, 'workers')).toMatch(/Today: \d+(\.\d)? minutes?,/)
 })
+
+/** A change that has shipped without GitHub, and a commit on main that conflicts with it. */
+async function inConflict(open, remote, script = {}) {
+  const project = await open({ remote, script })
+  const { json: change } = await project.runPlanned()
+  project.write({ 'src/greet.js': "module.exports = 'howdy'\n" })
+  project.git('commit', '--all', '--message=Say howdy')
+  return { project, change, refusal: await project.slipway('merge', change.id) }
+}
+
+test('a local merge that conflicts says so on the card, and is repaired, reviewed and merged', async ({
+  open,
+  expect,
+}) => {
+  const { project, change, refusal } = await inConflict(open, 'none')
+  expect(await printed(project, 'list')).toContain('(Conflicts with main in src/greet.js)')
+  expect(refusal).toMatchObject({ code: 1, json: { error: expect.stringContaining('--repair') } })
+  expect(await printed(project, 'show', change.id)).toContain(`slipway continue ${change.name} --repair`)
+
+  expect(await project.slipway('continue', change.id, '--repair')).toMatchObject({
+    code: 0,
+    json: { progress: { 'review-pr': 'skipped' } },
+  })
+  expect(project.jobNames().slice(3)).toEqual(['apply', 'review'])
+  expect(project.jobs('apply')[1].packet.rework.merge).toEqual({ base: 'main', conflicts: ['src/greet.js'] })
+  expect(await printed(project, 'list')).toContain('(Ready to merge into main)')
+  expect((await project.slipway('merge', change.id)).code).toBe(0)
+  expect(project.git('show', 'main:src/greet.js')).toContain('take 2')
+  expect(project.git('show', `main:fab/changes/${change.name}/.status.yaml`)).toContain('review-pr: skipped')
+  expect(project.github.requests).toEqual([])
+})
+
+test('the repair of a local merge pushes no commit of the checkout, and can be called off @slow', async ({
+  open,
+  expect,
+}) => {
+  const { project, change } = await inConflict(open, 'local', {
+    review: (a) => (a.turn > 1 ? a.review(a.finding('It drops howdy.')) : a.review()),
+  })
+  const repair = () => project.slipway('continue', change.id, '--repair')
+  expect(await repair()).toMatchObject({ code: 2, json: { error: expect.stringContaining('git push origin main') } })
+  expect(project.everythingPushed()).not.toContain('howdy')
+
+  project.git('push', 'origin', 'main')
+  expect(await repair()).toMatchObject({ code: 3, json: { needs: expect.stringContaining('The merge is not mended') } })
+  expect((await project.slipway('merge', change.id)).json.error).toContain('--decline')
+  expect((await project.slipway('continue', change.id, '--decline')).code).toBe(0)
+  expect(project.remoteGit('show', `${change.name}:src/greet.js`)).toContain('take 1')
+  expect(await printed(project, 'list')).toContain('Conflicts with main')
+
+  project.git('merge', '--strategy-option=theirs', change.branch)
+  expect((await project.slipway('merge', change.id)).code).toBe(0)
+})
+
+test('line comments join the repair of a local merge @slow', async ({ open, expect }) => {
+  const { project, change } = await inConflict(open, 'none', {
+    apply: (a) => (a.turn === 2 ? { status: 'blocked', summary: 'Which greeting?' } : a.honestly()),
+  })
+  expect((await project.slipway('continue', change.id, '--repair')).code).toBe(3)
+  expect((await project.slipway('comment', change.id, 'src/greet.js:1', 'Keep hello', '--send')).code).toBe(0)
+  expect(project.jobs('apply')[2].packet.rework).toMatchObject({
+    merge: { base: 'main' },
+    lineComments: [{ text: 'Keep hello' }],
+  })
+  expect((await project.slipway('merge', change.id)).code).toBe(0)
+})

@@ -15,6 +15,7 @@ const decision = oneOf([
   'dismiss',
   'comments',
   'copilot',
+  'repair',
   'openPr',
   'unstack',
 ])
@@ -54,6 +55,7 @@ export function addContinueCommand(program: Command): void {
       .option('--only <items...>', 'with one of the four above: just these, such as inline-12 or 5ca7ec3e')
       .addOption(decision('--copilot', 'ask Copilot to review its pull request, whatever code-review.md says'))
       .addOption(decision('--comments', 'look for new comments on its pull request'))
+      .addOption(decision('--repair', 'repair a local merge that conflicted, or its pull request'))
       .addOption(decision('--unstack', 'move it off a change that will not merge, onto the default branch'))
       .addOption(decision('--open-pr', 'open a pull request, where it shipped with no token or its last was closed')),
     async () => (await import('../changes')).resume,

@@ -60,12 +60,12 @@ async function followBranch(run: ChangeRun, adopted: Adoption): Promise<void> {
 
 /** No agent edits a person's own work unasked. A repair that they have chosen is already on the record. */
 export function requireLeaveToRepair({ record, isRepairAsked }: ChangeRun, loop: LoopName): void {
-  const { adopted, repair, branch } = record.data
+  const { adopted, repair, branch, shipped } = record.data
   if (!adopted || adopted.mayRepair || repair || isRepairAsked) return
   const message =
     loop === 'review'
       ? `Review failed. The work is adopted, so nothing was edited. Commit your fixes to ${branch} and continue, or choose a repair.`
-      : 'The pull request needs a repair. The work is adopted, so no agent edits it until you choose one.'
+      : `The ${shipped === 'local' ? 'merge' : 'pull request'} needs a repair. The work is adopted, so no agent edits it until you choose one.`
   throw new NeedsPerson({ kind: 'rework', message })
 }
 

@@ -12,6 +12,7 @@ import { reasonToLeave, untriedIn } from '../../pulls/troubles'
 import { writeText } from '../../store/files'
 import type { FailedCheck } from '../../store/trouble'
 import { newJobFolder } from '../../workers/workbench'
+import { freshTarget } from '../adopted/run'
 import { freshPullBase, mergeBase } from '../base-merge'
 import type { ChangeRun } from '../change-run'
 import { takeInRemoteCommits } from '../remote-commits'
@@ -35,6 +36,12 @@ export function repairAfresh(run: ChangeRun): void {
 
 export async function inspect(run: ChangeRun): Promise<void> {
   const { record, pane } = run
+  if (record.data.shipped === 'local') {
+    // A merge is tried only once any change below this one has merged.
+    const fields = { inspectOwed: false, stackedOn: null }
+    if (!(await mergeBase(run, await freshTarget(run), fields))) record.set(fields)
+    return
+  }
   pane.begin('Reading the checks')
   const open = await finishIfClosed(run)
   if (!open) return

@@ -52,8 +52,9 @@ export async function reachPull({
   return { github, number }
 }
 
-/** The pull request, or null once it is merged or closed, which finishes the stage. */
+/** The pull request, or null once it is merged or closed, which finishes the stage. Null too if it has none. */
 export async function finishIfClosed(run: ChangeRun): Promise<{ github: GitHub; pull: PullDetail } | null> {
+  if (run.record.data.shipped === 'local') return null
   const { github, number } = await reachPull(run)
   const pull = await readPull(github, number)
   if (pull.state === 'open') return { github, pull }
@@ -70,6 +71,11 @@ export async function finishIfClosed(run: ChangeRun): Promise<{ github: GitHub; 
 
 export async function triage(run: ChangeRun): Promise<void> {
   const { changeFolder, record, pane } = run
+  // The repair of a local merge ends here, and leaves the status as ship did.
+  if (record.data.shipped === 'local') {
+    moveStage(changeFolder, 'skip', 'review-pr')
+    return record.set({ recordsOwed: true })
+  }
   pane.begin('Reading the pull request')
   const open = await finishIfClosed(run)
   if (!open) return
@@ -135,7 +141,7 @@ async function sortComments(run: ChangeRun, open: OpenComment[]): Promise<Sorted
 }
 
 export async function pushFixes(run: ChangeRun): Promise<void> {
-  if (!(await finishIfClosed(run))) return
+  if (run.record.data.shipped !== 'local' && !(await finishIfClosed(run))) return
   // The memory can change after a review without voiding it.
   await requireNoMarkers(run)
   const message = `fix: address ${whatWasFixed(run)} (${idOf(run.work)})`
@@ -157,6 +163,7 @@ function whatWasFixed({ record }: ChangeRun): string {
 
 export async function reply(run: ChangeRun): Promise<void> {
   const { record, pane } = run
+  if (record.data.shipped === 'local') return record.set({ feedback: null })
   const { github, number } = await reachPull(run)
   const hide = await outletOf(run, 'prose')
   for (const comment of record.data.comments) {

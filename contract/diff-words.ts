@@ -1,4 +1,5 @@
-import type { DiffFile, DraftComment } from './diff'
+import type { DiffFile, DraftComment, LineComment } from './diff'
+import { count, listSome } from './words'
 
 /** Spells out the characters with which code or a name could look like something that it is not. */
 export const unmasked = (text: string): string =>
@@ -14,4 +15,12 @@ export const lineName = ({ path, side, line }: Pick<DraftComment, 'path' | 'side
 export function fileFacts({ status, oldPath, remarks }: DiffFile): string {
   const how = status === 'renamed' ? `renamed from ${unmasked(oldPath)}` : status
   return [...(status === 'modified' ? [] : [how]), ...remarks].join(', ')
+}
+
+/** What a person should know before a merge, or null if no comment is still a draft. */
+export function unsentWarning(comments: LineComment[]): string | null {
+  const drafts = comments.filter(({ state }) => state === 'draft')
+  if (drafts.length === 0) return null
+  const places = listSome(drafts.map(lineName))
+  return `It has ${count(drafts.length, 'draft line comment')} that no worker has seen: ${places}. Drafts cannot be sent after a merge.`
 }

@@ -1,5 +1,6 @@
 import { type Card, ChangeSummary } from '../../contract/change'
-import { EXIT_CODES, NeedsPerson, UsageError } from '../../contract/errors'
+import { unsentWarning } from '../../contract/diff-words'
+import { EXIT_CODES, messageOf, NeedsPerson, UsageError } from '../../contract/errors'
 import type { PullStanding } from '../../contract/pull'
 import { describeMergeability, type MergeMethod, shortCommit, stepOf } from '../../contract/pull-rules'
 import { call } from '../../contract/transport'
@@ -43,6 +44,9 @@ export function merge(change: string, options: MergeOptions): Promise<number> {
     const isLocal = mergeInto !== null || prs.length === 0
     const flag = options.method ? '--method' : options.wait && '--wait'
     if (isLocal && flag) throw new UsageError(`${flag} is for a pull request, and ${name} has none.`)
+    // Drafts that cannot be read hold up no merge.
+    const unsent = await call(session, 'comments.list', { change: name }).then(unsentWarning, messageOf)
+    if (unsent) note(unsent)
     const card = await (isLocal ? call(session, 'change.merge', { change: name }) : mergePull(session, name, options))
     const outcome =
       card.pull && !isLocal

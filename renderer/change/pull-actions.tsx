@@ -1,19 +1,26 @@
 import { type ReactNode, useState } from 'react'
 import { isRepairingMerge, matterOf } from '../../contract/attention'
 import type { Card } from '../../contract/change'
+import { unsentWarning } from '../../contract/diff-words'
+import { messageOf } from '../../contract/errors'
 import type { PullStanding } from '../../contract/pull'
 import { concernsOf, hasPendingChecks, type MergeMethod, shortCommit } from '../../contract/pull-rules'
 import { isPaused } from '../../contract/watch-rules'
 import { putAway } from '../cards/archive-actions'
 import { type Offers, resume } from '../cards/offers'
 import { ask } from '../engine/transport'
-import { say, showDialog } from '../kit/overlays'
+import { confirm, say, showDialog } from '../kit/overlays'
 import { Button, Dialog, Form } from '../kit/parts'
 
 const METHOD_NAMES: Record<MergeMethod, string> = {
   merge: 'A merge commit',
   squash: 'Squashed into one commit',
   rebase: 'Rebased',
+}
+
+async function mayLeaveDrafts(change: string): Promise<boolean> {
+  const warning = await ask('comments.list', { change }).then(unsentWarning, messageOf)
+  return !warning || confirm('Merge without your comments?', warning, 'Merge anyway')
 }
 
 export const shippedActions: Offers = (card) => {
@@ -38,7 +45,7 @@ export const shippedActions: Offers = (card) => {
         id: 'change.merge',
         label: `Merge into ${mergeInto}`,
         button: card.mergeConflicts ? 'plain' : 'primary',
-        run: () => ask('change.merge', { change }),
+        run: async () => (await mayLeaveDrafts(change)) && ask('change.merge', { change }),
       },
     isIdle &&
       card.compareUrl !== null && {
@@ -147,6 +154,7 @@ interface MergeChoice {
 }
 
 async function merge({ name: change, planIssue }: Card, pull: PullStanding): Promise<void> {
+  if (!(await mayLeaveDrafts(change))) return
   const choice = await showDialog<MergeChoice>((close) => (
     <MergeDialog pull={pull} issue={planIssue?.number ?? null} close={close} />
   ))

@@ -136,3 +136,17 @@ test('line comments join the repair of a local merge @slow', async ({ open, expe
   })
   expect((await project.slipway('merge', change.id)).code).toBe(0)
 })
+
+test.for(['none', 'github'])(
+  'a merge names the draft comments that were never sent (remote: %s) @slow',
+  async (remote, { open, expect }) => {
+    const project = await open({ remote })
+    const { json: change } = await project.runWritten()
+    await project.slipway('comment', change.id, 'src/greet.js:1', 'Shorter')
+    if (remote === 'github') await project.slipway('pr', change.id, '--ready')
+    expect(await project.slipway('merge', change.id)).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('1 draft line comment that no worker has seen: src/greet.js:1'),
+    })
+  },
+)

@@ -150,6 +150,29 @@ test('an error says what to do and can be retried, and a change with no remote i
   await expect(() => expect(readFileSync(join(project.root, 'src/greet.js'), 'utf8')).toContain('hello')).toPass()
 })
 
+test('a local merge asks about unsent comments, and its conflict is repaired from the queue @slow', async ({
+  page,
+  open,
+}) => {
+  const project = await open({ remote: 'none' })
+  const { json: change } = await project.runPlanned()
+  await project.slipway('comment', change.id, 'src/greet.js:1', 'Shorter')
+  project.write({ 'src/greet.js': "module.exports = 'howdy'\n" })
+  project.git('commit', '--all', '--message=Say howdy')
+  await visit(page, project)
+  await column(page, 'Review PR').getByText('Ready to merge into main').click()
+  await press(page, /^Merge into main/)
+  await expect(page.getByRole('dialog')).toContainText('1 draft line comment that no worker has seen')
+  await photograph(page, 'unsent-comments')
+  await press(page, 'Merge anyway')
+  await expect(column(page, 'Review PR')).toContainText('Conflicts with main in src/greet.js')
+  await photograph(page, 'local-conflict')
+  await press(page, 'Needs you')
+  await photograph(page, 'local-conflict-queue')
+  await press(page, /Repair it/)
+  await expect(page.getByRole('heading', { name: 'Ready to merge into main' })).toBeVisible()
+})
+
 test('edits by hand show at once, a damaged file and broken settings included', async ({ page, open }) => {
   const project = await open()
   await visit(page, project)

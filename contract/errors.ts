@@ -1,5 +1,6 @@
 import { explainDiskError } from './disk-trouble'
 import type { Need } from './need'
+import { STAGES } from './stages'
 
 export const EXIT_CODES = { done: 0, failed: 1, usage: 2, needs: 3 } as const
 
@@ -42,3 +43,11 @@ export function fromFailure({ kind, message, need }: Failure): Error {
   if (need) return new NeedsPerson(need)
   return kind === 'usage' ? new UsageError(message) : new Error(message)
 }
+
+export const STOPPED = 'It was stopped.'
+
+export const stoppedBefore = (stage: string): string => `It stopped before ${stage} was done.`
+
+/** Scripts find a stop in `error`, as they do a failure. A person must not be told that it is one. */
+export const isStop = (error: string): boolean =>
+  error === STOPPED || STAGES.some((stage) => error === stoppedBefore(stage))

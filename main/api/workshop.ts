@@ -1,4 +1,4 @@
-import { Quitting, UsageError } from '../../contract/errors'
+import { Quitting, STOPPED, UsageError } from '../../contract/errors'
 import type { EngineEvent } from '../../contract/events'
 import type { ChangeEntry } from '../changes/catalog'
 import type { Repository } from '../git/repository'
@@ -94,7 +94,7 @@ export class Workshop {
   }
 
   /** Resolves once the work's processes have ended. Until then, its card says that it is stopping. */
-  stop(work: string, reason = new Error('It was stopped.')): Promise<void> {
+  stop(work: string, reason = new Error(STOPPED)): Promise<void> {
     this.paneOf(work)?.show('Stopping')
     this.running.get(work)?.stopper.abort(reason)
     return this.ended(work)

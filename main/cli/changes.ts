@@ -1,6 +1,6 @@
 import type { Input, Output } from '../../contract/calls'
 import { type Card, ChangeSummary, type Decision } from '../../contract/change'
-import { EXIT_CODES, toFailure, UsageError } from '../../contract/errors'
+import { EXIT_CODES, stoppedBefore, toFailure, UsageError } from '../../contract/errors'
 import type { PlanMode } from '../../contract/plan-words'
 import type { Persistence } from '../../contract/rounds-words'
 import { type ChangeType, isSettled, type Lane, LANES, type RepairAction, type Stage } from '../../contract/stages'
@@ -204,7 +204,7 @@ export function endingOf(card: Card, until: Stage): { card: Card; exitCode: numb
     return { card: { ...card, needs }, exitCode: EXIT_CODES.needs }
   }
   if (isSettled(card.progress[until]) || card.planIssue?.isResting) return { card, exitCode: EXIT_CODES.done }
-  return { card: { ...card, error: `It stopped before ${until} was done.` }, exitCode: EXIT_CODES.failed }
+  return { card: { ...card, error: stoppedBefore(until) }, exitCode: EXIT_CODES.failed }
 }
 
 /** Starts a run, follows it to its end, and prints the change however it ended. */

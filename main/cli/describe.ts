@@ -2,6 +2,7 @@ import { isIntakeConfirmation, isMicro, isPlanApproval } from '../../contract/ap
 import { isRepairingMerge, shippedStepOf } from '../../contract/attention'
 import type { Card, JobSummary } from '../../contract/change'
 import { commandEndingOf, judgementOf, rowResultsOf, spelledOut, undeclaredOf } from '../../contract/enforcement-words'
+import { isStop } from '../../contract/errors'
 import { describeImpact } from '../../contract/impact-words'
 import type { ApprovalItem, Need } from '../../contract/need'
 import type { TrackedIssue } from '../../contract/plan-issue'
@@ -80,6 +81,7 @@ function whatNext(card: Card): string[] {
   }
   if (card.waiting) return [`\n${card.waiting}`]
   if (card.running && !card.need) return ['\nIt is running now.']
+  if (card.error && isStop(card.error)) return [`\n${card.error}`, `\nTo go on: ${resume}`]
   if (card.error) return [`\nFailed: ${card.error}`, `\nTo try again: ${resume}`]
   if (card.need) {
     const more = [
@@ -237,7 +239,7 @@ export function describeList(cards: Card[]): string {
     if (card.need) return 'needs you'
     if (card.waiting) return 'waiting'
     if (card.running) return 'running'
-    if (card.error) return 'error'
+    if (card.error) return isStop(card.error) ? 'stopped' : 'error'
     return card.merged ? 'merged' : card.finished ? 'finished' : 'paused'
   }
   return cards

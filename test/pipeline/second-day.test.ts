@@ -150,3 +150,19 @@ test.for(['none', 'github'])(
     })
   },
 )
+
+test('a run that a person stops is not said to have failed @slow', async ({ open, expect }) => {
+  const project = await open({ remote: 'none', script: { apply: (a) => a.waitFor('never') } })
+  const { name } = project.planChange()
+  const stopped = async (...flags) => {
+    const turns = project.jobs('apply').length
+    const { child, ended } = project.start(['continue', name, '--until', 'review', '--trust', ...flags])
+    await expect.poll(() => project.jobs('apply').length, { timeout: 30_000 }).toBe(turns + 1)
+    child.kill('SIGINT')
+    return ended
+  }
+  const { code, stdout } = await stopped()
+  expect(stdout).not.toContain('Failed')
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/It stopped before review was done\.\s+To go on: slipway/)])
+  expect(await stopped('--json')).toMatchObject({ code: 1, json: { error: 'It stopped before review was done.' } })
+})

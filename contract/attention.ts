@@ -23,7 +23,7 @@ export function matterOf(card: Card): Attention | null {
   // A worker's screen moves while it waits, so only its message tells one wait from another.
   if (need?.kind === 'worker') return matter('question', need.message, [stage, tokens])
   if (activity) return null
-  if (problem) return matter('error', 'Its files cannot be read', problem)
+  if (problem) return matter('error', problemHeadline(card), problem)
   // The same words after more work are a new matter.
   const moment = [stage, repairs.used, tokens]
   if (error) return matter('error', error, [moment, error])
@@ -33,6 +33,9 @@ export function matterOf(card: Card): Attention | null {
   if (step?.turn !== 'go' && step?.turn !== 'fault') return null
   return matter('pull', step.text, [card.pull?.head, step.evidence])
 }
+
+export const problemHeadline = ({ isWorktreeLost }: Card): string =>
+  isWorktreeLost ? 'Its worktree is missing' : 'Its files cannot be read'
 
 /** Where a change stands once it has shipped. Null while the pipeline has work in hand, or a question of its own. */
 export function shippedStepOf(card: Card): PullStep | null {

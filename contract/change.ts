@@ -95,6 +95,8 @@ export const Card = ChangeSummary.extend({
   inFlight: z.boolean(),
   /** It is stacked on a change that will not merge as things stand. */
   isStranded: z.boolean().default(false),
+  /** Its `problem` is that its worktree has gone. Its stages are then as they were last kept. */
+  isWorktreeLost: z.boolean().default(false),
   /** A person has chosen to leave what it needs for now. */
   setAside: z.boolean(),
   /** Null unless the change is running now. */

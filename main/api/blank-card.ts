@@ -41,6 +41,7 @@ export function blankCard({ name, archived, worktree, branch }: ChangeEntry): Ca
     impact: null,
     inFlight: false,
     isStranded: false,
+    isWorktreeLost: false,
     waitsFor: null,
     stackedOn: null,
     overlaps: [],

@@ -16,7 +16,8 @@ import { liveConfidence, noticesOnFiles, requireDocuments } from '../changes/der
 import { intakeTitle, readIntake } from '../changes/intake'
 import { readPlan, shortLabelOf, tally } from '../changes/plan'
 import { holdsEveryPlan, isPlanInHand, planHold } from '../changes/plan-hold'
-import { readStatus } from '../changes/status'
+import { isSound } from '../changes/recover'
+import { readStatus, STATUS_FILE } from '../changes/status'
 import { tieFields } from '../changes/ties'
 import { displayStage, openStage } from '../changes/transitions'
 import type { Repository } from '../git/repository'
@@ -27,6 +28,7 @@ import { tallyOf } from '../rounds/tally'
 import { repairLimit } from '../settings/project-rules'
 import { isUnlinked } from '../store/adoption'
 import { type ChangeRecord, commentsToFix, openChangeRecord, redoable } from '../store/change-record'
+import { keptCopies } from '../store/job-folders'
 import { summarizePlanReviews } from '../store/plan-reviews'
 import { readSetAside } from '../store/set-aside'
 import { isRunning } from '../workers/running'
@@ -48,8 +50,9 @@ export function readCards(repository: Repository, entries: ChangeEntry[]): Card[
 export function readDetail(repository: Repository, listed: ChangeEntry, holdsPlans?: boolean): ChangeDetail {
   const detail: ChangeDetail = { card: blankCard(listed), sentence: null, tasks: [], reviews: [], jobs: [] }
   const { card } = detail
+  let record: ChangeRecord | undefined
   try {
-    const record = listed.branch ? openChangeRecord(repository.places, listed.name)?.data : undefined
+    record = listed.branch ? openChangeRecord(repository.places, listed.name)?.data : undefined
     const entry = record && !listed.archived ? entryInWorktree(listed.name, record.worktree, record.branch) : listed
     if (record) {
       Object.assign(card, recordFields(repository, record))
@@ -61,6 +64,7 @@ export function readDetail(repository: Repository, listed: ChangeEntry, holdsPla
     if (entry.worktree && (record?.rescuing || record?.seedOwed || isDeleted(entry.worktree, entry.name))) {
       if (record?.wanted && record.jobs.length === 0)
         return { ...detail, card: { ...card, waiting: card.waiting ?? 'Queued' } }
+      Object.assign(card, { isWorktreeLost: true }, lastKeptFields(repository, entry.name))
       throw new Error(
         `Its worktree ${entry.worktree} is missing. Continue the change to make it again from the last snapshot.`,
       )
@@ -106,11 +110,23 @@ export function readDetail(repository: Repository, listed: ChangeEntry, holdsPla
     }
   } catch (error) {
     card.problem = messageOf(error)
+    // A run may well put the files right, so its question can still be answered.
+    if (!card.archived) card.need ??= record?.need ?? null
+    card.needs = card.need?.message ?? null
   }
   card.active = !card.archived && readPointer(repository.root) === card.name
   const matter = matterOf(card)
   card.setAside = matter !== null && matter.key === readSetAside(repository.places, card.name)
   return detail
+}
+
+/** From the newest copy of its status that is kept outside the worktree. */
+function lastKeptFields({ places }: Repository, name: string): Partial<Card> {
+  const folder = keptCopies(places.jobs(name)).find((copy) => isSound(copy, STATUS_FILE))
+  if (!folder) return {}
+  const { type, progress, confidence, prs, issues, createdAt, updatedAt } = readStatus(folder)
+  const stage = displayStage(progress)
+  return { type, progress, confidence, prs, issues, createdAt, updatedAt, stage, state: progress[stage] }
 }
 
 function recordFields(repository: Repository, record: ChangeRecord): Partial<Card> {

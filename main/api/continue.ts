@@ -45,12 +45,12 @@ export async function continueChange(starter: Starter, input: Continuation): Pro
   const untilFor = (standing: Card): Stage => resolveUntil(standing, asked, record?.target, decision)
   if (workshop.isRunning(entry.name) && lane && lane !== card.lane) throw runningError(entry.name)
   if (workshop.isRunning(entry.name) && !decision) return { card, until: untilFor(card), started: true }
-  // The card of a change that has lost its worktree shows no question, though its record still holds one.
-  if (decision) checkDecision(card.problem && record ? { ...card, need: record.need } : card, decision)
+  if (decision) checkDecision(card, decision)
   // Its issue may be behind, or edited. A run for that alone would clear a question that still waits.
   const hasIssue = record?.tracked && !record.merged && (!record.need || isIssueEdit(record.need))
   const hasLooseEnds =
     hasIssue ||
+    card.isWorktreeLost ||
     reopensFinished(decision) ||
     record?.recordsOwed ||
     record?.openJob ||
@@ -100,7 +100,7 @@ export async function resumeChange(
   const isIdle = !board.workshop.isRunning(entry.name)
   if (type && !isIdle) throw runningError(entry.name)
   if (type) setType(entry.folder, type)
-  if (draft && card.progress.intake === 'ready') return { card, until, started: false }
+  if (draft && card.progress.intake === 'ready' && !card.isWorktreeLost) return { card, until, started: false }
   if (draft && isIdle && !isSettled(card.progress.intake))
     return starter.launch(entry.name, async (opener) => ({
       run: { ...(await openChange(opener, entry)), isDrafting: true },

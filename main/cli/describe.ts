@@ -32,7 +32,11 @@ const issueWords = ({ number, phase, mode }: TrackedIssue): string =>
 export function describeChange(card: Card): string {
   const { tasks, acceptance, stackedOn } = card
   const facts: [string, string | null | false][] = [
-    ['Stages', !card.problem && STAGES.map((stage) => `${MARKS[card.progress[stage]]} ${stage}`).join('  ')],
+    [
+      'Stages',
+      (!card.problem || card.isWorktreeLost) &&
+        STAGES.map((stage) => `${MARKS[card.progress[stage]]} ${stage}`).join('  '),
+    ],
     ['Confidence', card.confidence > 0 && card.confidence.toFixed(1)],
     ['Plan', tasks.total > 0 && `${tasks.done}/${tasks.total} tasks, ${acceptance.done}/${acceptance.total} accepted`],
     ['Plan review', card.planReview && describePlanVerdict(card.planReview)],
@@ -72,7 +76,7 @@ export function describeChange(card: Card): string {
 function whatNext(card: Card): string[] {
   const name = shellWord(card.name)
   const resume = `slipway continue ${name} --until ${lastOpenStage(card.progress)}`
-  if (card.problem) return [`\nProblem: ${card.problem}`]
+  if (card.problem) return [`\nProblem: ${card.problem}`, ...(card.isWorktreeLost ? [indent(resume)] : [])]
   if (card.archived) return [`\nTo bring it back: slipway restore ${name}`]
   if (card.waitsFor && !card.running && !card.error && (card.needs ?? card.waiting)) {
     const again = `slipway continue ${name}`
@@ -234,7 +238,7 @@ const overlapsOf = ({ overlaps }: Card): string =>
 export function describeList(cards: Card[]): string {
   if (cards.length === 0) return 'No changes. Start one with: slipway run "what it should do"'
   const standing = (card: Card): string => {
-    if (card.problem) return 'damaged'
+    if (card.problem) return card.isWorktreeLost ? 'missing' : 'damaged'
     if (card.archived) return putAwayAs(card)
     if (card.need) return 'needs you'
     if (card.waiting) return 'waiting'

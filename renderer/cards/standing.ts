@@ -1,5 +1,5 @@
 import { isIntakeConfirmation, isMicro, isPlanApproval } from '../../contract/approvals'
-import { shippedStepOf } from '../../contract/attention'
+import { problemHeadline, shippedStepOf } from '../../contract/attention'
 import type { Card } from '../../contract/change'
 import { planStopOf } from '../../contract/plan-review-words'
 import { pullFigures } from '../../contract/pull-rules'
@@ -29,7 +29,7 @@ export function standingOf(card: Card): { text: string; tone: 'accent' | 'warn' 
   if (activity) return { text: activity.text, tone: 'accent' }
   if (card.abandoned) return { text: `Abandoned at ${STAGE_NAMES[card.stage]}`, tone: 'warn' }
   if (card.archived) return { text: 'Archived', tone: 'soft' }
-  if (problem) return { text: 'Its files cannot be read', tone: 'bad' }
+  if (problem) return { text: problemHeadline(card), tone: 'bad' }
   if (error) return { text: headline(error)[0], tone: 'bad' }
   const step = shippedStepOf(card)
   if (step) return { text: step.text, tone: card.pull?.state === 'closed' ? 'soft' : STEP_TONES[step.turn] }

@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense } from 'react'
 import { isIntakeConfirmation, isIssueEdit, isPlanApproval } from '../../contract/approvals'
-import { isRepairingMerge } from '../../contract/attention'
+import { isRepairingMerge, problemHeadline } from '../../contract/attention'
 import type { Card } from '../../contract/change'
 import { isCommandTrust, isStepConsent } from '../../contract/enforcement-words'
 import type { Need } from '../../contract/need'
@@ -144,7 +144,7 @@ function Ways({ card, need, controls, leaving }: WaysProps): ReactNode {
 }
 
 function openingOf(card: Card, need: Need | null, sentence: string | null): [title: string, rest: string] {
-  if (!need) return [card.problem ? 'Its files cannot be read' : `It stopped at ${card.stage}`, '']
+  if (!need) return [card.problem ? problemHeadline(card) : `It stopped at ${card.stage}`, '']
   if (need.kind === 'worker')
     return [
       headline(need.message)[0],

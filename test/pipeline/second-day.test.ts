@@ -166,3 +166,23 @@ test('a run that a person stops is not said to have failed @slow', async ({ open
   expect([code, stdout]).toEqual([1, expect.stringMatching(/It stopped before review was done\.\s+To go on: slipway/)])
   expect(await stopped('--json')).toMatchObject({ code: 1, json: { error: 'It stopped before review was done.' } })
 })
+
+test('a change whose worktree is deleted keeps its stage and its question @slow', async ({ open, expect }) => {
+  const project = await open({
+    remote: 'none',
+    script: { hydrate: (a) => (a.turn > 1 ? a.honestly() : { status: 'blocked', summary: 'Which topic?' }) },
+  })
+  const { json: change } = await project.runPlanned()
+  rmSync(change.worktree, { recursive: true })
+  expect(await printed(project, 'list')).toMatch(/hydrate +missing/)
+  expect((await project.slipway('show', change.id)).json).toMatchObject({
+    progress: change.progress,
+    needs: change.needs,
+    problem: expect.stringContaining('is missing'),
+  })
+  expect((await project.finish(change, '--answer', 'Tone')).code).toBe(0)
+
+  // With no stage left to run, it still gets its worktree back.
+  rmSync(change.worktree, { recursive: true })
+  expect(await project.slipway('continue', change.id)).toMatchObject({ code: 0, json: { problem: null } })
+})

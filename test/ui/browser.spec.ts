@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { SENTENCE } from '../support/project'
 import { sharedData, unpack } from '../support/shared-data'
@@ -170,6 +170,18 @@ test('a local merge asks about unsent comments, and its conflict is repaired fro
   await press(page, 'Needs you')
   await photograph(page, 'local-conflict-queue')
   await press(page, /Repair it/)
+  await expect(page.getByRole('heading', { name: 'Ready to merge into main' })).toBeVisible()
+})
+
+test('a change that has lost its worktree stays in its column @slow', async ({ page, open }) => {
+  const project = await open({ remote: 'none' })
+  const { json: change } = await project.run('--until', 'review')
+  rmSync(change.worktree, { recursive: true })
+  await visit(page, project)
+  await column(page, 'Hydrate').getByText('Its worktree is missing').click()
+  await photograph(page, 'lost-worktree')
+  await press(page, 'See what it needs')
+  await press(page, 'Try again')
   await expect(page.getByRole('heading', { name: 'Ready to merge into main' })).toBeVisible()
 })
 

@@ -48,7 +48,8 @@ async function runInOrder(bench: Workbench, purpose: Purpose, commands: string[]
   const wrote = ofKinds(bench, changes, 'code')
   if (wrote.length > 0) {
     const paths = listSome(wrote.map(({ path }) => path))
-    const advice = "To keep new files out, name them in the worktree's .gitignore."
+    // That holds in every worktree at once. An edit of this one's .gitignore would conflict with one in the checkout.
+    const advice = `To keep new files out, name them in ${join(bench.repository.commonDir, 'info', 'exclude')}.`
     const notice = `${purpose} changed ${paths}. Git does not ignore that, so it counts as part of the change. ${advice}`
     if (purpose === 'setup') restate(bench, SETUP_LEFTOVERS, notice)
     else notify(bench, notice)

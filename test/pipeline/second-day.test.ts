@@ -1,5 +1,5 @@
 // What a person reads once something has gone wrong, and whether following it works.
-import { rmSync } from 'node:fs'
+import { appendFileSync, rmSync } from 'node:fs'
 import { test } from '../support/pipeline'
 import { writeFiles } from '../support/project'
 
@@ -185,4 +185,20 @@ test('a change whose worktree is deleted keeps its stage and its question @slow'
   // With no stage left to run, it still gets its worktree back.
   rmSync(change.worktree, { recursive: true })
   expect(await project.slipway('continue', change.id)).toMatchObject({ code: 0, json: { problem: null } })
+})
+
+test('the advice on what setup wrote does not conflict with the .gitignore from init @slow', async ({
+  open,
+  expect,
+}) => {
+  const project = await open({ remote: 'none', settings: { slipway: { setup: ['echo made > packages'] } } })
+  await project.slipway('init', '--yes', '--no-agent', '--trust')
+  const { json: change } = await project.run('--until', 'apply')
+  const [, advised] = /name them in (.+?)\.(?: |$)/.exec(change.notices.join(' '))
+  appendFileSync(advised, 'packages\n')
+  project.git('add', '--all')
+  project.git('commit', '--message=Add the project files')
+  expect((await project.finish(change)).code).toBe(0)
+  expect(await project.slipway('merge', change.id)).toMatchObject({ code: 0 })
+  expect(project.git('ls-files')).not.toContain('packages')
 })

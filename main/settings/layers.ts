@@ -6,6 +6,7 @@ import { z } from 'zod'
 import { messageOf } from '../../contract/errors'
 import type { Scope } from '../../contract/settings'
 import { readYaml } from '../store/yaml-file'
+import { nearestNames } from '../system/nearest-names'
 
 type Tree = Record<string, unknown>
 
@@ -78,6 +79,16 @@ function withLowerCaseKeys(tree: Tree, path: string[] = []): Tree {
   return Object.fromEntries(entries)
 }
 
+const withNearestKeys: z.core.$ZodErrorMap = (issue) => {
+  if (issue.code !== 'unrecognized_keys' || !(issue.inst instanceof z.ZodObject)) return undefined
+  const known = Object.keys(issue.inst.shape)
+  const keys = issue.keys.map((key) => {
+    const meant = nearestNames(key, known).join(' or ')
+    return meant ? `"${key}" (did you mean ${meant}?)` : `"${key}"`
+  })
+  return `Unrecognized key${keys.length > 1 ? 's' : ''}: ${keys.join(', ')}`
+}
+
 /** What one file must hold. `pick` takes the keys that count in it. */
 export function fileSchema(schema: z.ZodObject, pick = (tree: Tree): Tree => merged({}, tree)): z.ZodType<Tree> {
   const known = (tree: Tree): Tree =>
@@ -85,7 +96,7 @@ export function fileSchema(schema: z.ZodObject, pick = (tree: Tree): Tree => mer
   const picked = z.record(z.string(), z.unknown()).transform((tree) => pick(withLowerCaseKeys(known(tree))))
   return picked.superRefine((tree, context) =>
     schema
-      .safeParse(tree)
+      .safeParse(tree, { error: withNearestKeys })
       .error?.issues.forEach(({ path, message }) => context.addIssue({ code: 'custom', path, message })),
   )
 }
@@ -108,7 +119,7 @@ function fromEnvironment(key: string, env: NodeJS.ProcessEnv, schema: z.ZodType)
   if (!text) return []
   try {
     const values = merged({}, withLowerCaseKeys(treeOf(key, parse(text))))
-    schema.parse(values)
+    schema.parse(values, { error: withNearestKeys })
     return [{ origin: name, values }]
   } catch (cause) {
     const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause)

@@ -202,3 +202,14 @@ test('the advice on what setup wrote does not conflict with the .gitignore from 
   expect(await project.slipway('merge', change.id)).toMatchObject({ code: 0 })
   expect(project.git('ls-files')).not.toContain('packages')
 })
+
+test('a misspelt setting gets the nearest key, wherever it was typed @slow', async ({ open, expect }) => {
+  const project = await open({ remote: 'none' })
+  const error = async (args, env) => (await project.start(['settings', ...args, '--json'], { env }).ended).json.error
+  expect.soft(await error(['verfy'])).toContain('Did you mean slipway.verify?')
+  expect.soft(await error([], { FAB_SLIPWAY_NOTIFICATIONS: '{ erors: false }' })).toContain('(did you mean errors?)')
+  project.configure({ slipway: { verfy: ['true'], zzzzzz: 1, budgets: { job: { minuts: 5 } } } })
+  const ofFile = await error([])
+  expect(ofFile).toContain('slipway: Unrecognized keys: "verfy" (did you mean verify?), "zzzzzz"')
+  expect(ofFile).toContain('slipway.budgets.job: Unrecognized key: "minuts" (did you mean minutes?)')
+})

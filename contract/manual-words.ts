@@ -10,7 +10,7 @@ export const NEW_CONVERSATION =
 export const HOW_TO_CORRECT =
   'Correct the file and save it, or run the command again: the prompt now lists these problems.'
 
-export function shownProblems({ problems }: ManualRequest): string[] {
+export function shownProblems({ problems }: Pick<ManualRequest, 'problems'>): string[] {
   const rest = problems.length - SHOWN_PROBLEMS
   const shown = problems.slice(0, SHOWN_PROBLEMS).map((problem) => oneLine(problem, PROBLEM_CHARS))
   return rest > 0 ? [...shown, `And ${rest} more.`] : shown

@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import { messageOf } from '../../contract/errors'
 import type { RoundRole } from '../../contract/rounds-words'
-import { listSome } from '../../contract/words'
+import { shownProblems } from '../../contract/manual-words'
 import { withoutDeletionSection } from '../changes/deletion-section'
 import { readIntake } from '../changes/intake'
 import { fingerprint } from '../changes/path-kinds'
@@ -121,15 +121,16 @@ export async function runJob<Answer>(bench: Workbench, job: Job<Answer>): Promis
 
     correction = { key, problems: checked.problems, answer: turn.answer, conversation, folder: open.folder }
     log('rejected', { sentBack: open.corrects ? null : correction })
-    const problems = listSome(checked.problems)
+    const shown = shownProblems(checked)
+    const problems = shown.map((problem) => (shown.length > 1 ? `\n- ${problem}` : ` ${problem}`)).join('')
     if (open.corrects) {
-      const refusal = `Slipway could not accept the ${job.name} job's answer, even after a correction: ${problems}`
+      const refusal = `Slipway could not accept the ${job.name} job's answer, even after a correction:${problems}`
       throw new UnusableAnswer(
         `${refusal}\nTry again, or give the job to another agent. Its files are in ${open.folder}`,
-        problems,
+        shown.join(' '),
       )
     }
-    bench.pane.say(`Not accepted, so it gets one correction: ${problems}`, 'warning')
+    bench.pane.say(`Not accepted, so it gets one correction:${problems}`, 'warning')
     resume = conversation
     before = after
   }

@@ -213,3 +213,10 @@ test('a misspelt setting gets the nearest key, wherever it was typed @slow', asy
   expect(ofFile).toContain('slipway: Unrecognized keys: "verfy" (did you mean verify?), "zzzzzz"')
   expect(ofFile).toContain('slipway.budgets.job: Unrecognized key: "minuts" (did you mean minutes?)')
 })
+
+test("each of a job's problems has a line of its own @slow", async ({ open, expect }) => {
+  const project = await open({ remote: 'none', script: { apply: (a) => a.done } })
+  const { json, stderr } = await project.runPlanned()
+  expect(json.error).toMatch(/even after a correction:(\n- The status is "done", but .*){2,}\nTry again/)
+  expect(stderr).toMatch(/one correction:\n- The status/)
+})

@@ -86,6 +86,8 @@ export const JobLog = z.object({
   notices: z.array(z.string()).default([]),
   /** By subject, those of the notices that say how things stand, and so can stop being true. */
   conditions: z.record(z.string(), z.array(z.string())).optional(),
+  /** By the commands' purpose, the code that they wrote and that is still part of the change. */
+  leftovers: z.record(z.string(), z.array(z.object({ path: z.string(), blob: z.string() }))).optional(),
   /** The last job's answer, if it was a question for a person. A run that ends by showing it drops it. */
   blockedAnswer: StoredAnswer.optional(),
 })

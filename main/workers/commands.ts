@@ -10,7 +10,7 @@ import { CommandCutOff } from './cut-off'
 import { guarded } from './guarded'
 import { launch } from './launch'
 import { whenFree } from './queue'
-import { newJobFolder, notify, ofKinds, restate, type Workbench } from './workbench'
+import { newJobFolder, ofKinds, restate, type Workbench } from './workbench'
 
 export const OUTPUT_CHARS = 6000
 export const SETUP_LEFTOVERS = 'setup-leftovers'
@@ -47,14 +47,27 @@ async function runInOrder(bench: Workbench, purpose: Purpose, commands: string[]
   const changes = after === before ? [] : await treeChanges(bench.repository.git, before.tree, after.tree)
   const wrote = ofKinds(bench, changes, 'code')
   if (wrote.length > 0) {
-    const paths = listSome(wrote.map(({ path }) => path))
-    // That holds in every worktree at once. An edit of this one's .gitignore would conflict with one in the checkout.
-    const advice = `To keep new files out, name them in ${join(bench.repository.commonDir, 'info', 'exclude')}.`
-    const notice = `${purpose} changed ${paths}. Git does not ignore that, so it counts as part of the change. ${advice}`
-    if (purpose === 'setup') restate(bench, SETUP_LEFTOVERS, notice)
-    else notify(bench, notice)
+    const { leftovers } = bench.record.data
+    const written = wrote.map(({ path, blob }) => ({ path, blob }))
+    bench.record.set({ leftovers: { ...leftovers, [purpose]: [...(leftovers?.[purpose] ?? []), ...written] } })
   }
+  restateLeftovers(bench, after.changes)
   return { results, after, wrote }
+}
+
+/** Names the files that are in the change just as a command left them, and no others. */
+export function restateLeftovers(bench: Workbench, changes: TreeChange[]): void {
+  const { record, repository } = bench
+  const blobs = new Map(changes.map(({ path, blob }) => [path, blob]))
+  // That holds in every worktree at once. An edit of this one's .gitignore would conflict with one in the checkout.
+  const advice = `To keep new files out, name them in ${join(repository.commonDir, 'info', 'exclude')}.`
+  for (const [purpose, written] of Object.entries(record.data.leftovers ?? {})) {
+    const left = written.filter(({ path, blob }) => blobs.get(path) === blob)
+    if (left.length < written.length) record.set({ leftovers: { ...record.data.leftovers, [purpose]: left } })
+    const paths = listSome([...new Set(left.map(({ path }) => path))])
+    const notice = `${purpose} changed ${paths}. Git does not ignore that, so it counts as part of the change. ${advice}`
+    restate(bench, `${purpose}-leftovers`, left.length > 0 && notice)
+  }
 }
 
 export async function runCommand(

@@ -220,3 +220,20 @@ test("each of a job's problems has a line of its own @slow", async ({ open, expe
   expect(json.error).toMatch(/even after a correction:(\n- The status is "done", but .*){2,}\nTry again/)
   expect(stderr).toMatch(/one correction:\n- The status/)
 })
+
+test('the note on what verify wrote names only the files that are still in the change @slow', async ({
+  open,
+  expect,
+}) => {
+  const verify = ['echo made > coverage', 'echo made > report']
+  const project = await open({ remote: 'none', settings: { slipway: { verify } } })
+  const change = project.writeChange()
+  const notesAfter = async (stage, ignored) => {
+    if (ignored) writeFiles(change.worktree, { '.gitignore': ignored })
+    const { json } = await project.slipway('continue', change.name, '--trust', '--until', stage)
+    return json.notices.filter((notice) => notice.startsWith('verify')).map((notice) => notice.split('.')[0])
+  }
+  expect(await notesAfter('review')).toEqual(['verify changed coverage, report'])
+  expect(await notesAfter('hydrate', 'coverage\n')).toEqual(['verify changed report'])
+  expect(await notesAfter('ship', 'coverage\nreport\n')).toEqual([])
+})

@@ -43,8 +43,9 @@ export async function catchUpWithSetup(run: ChangeRun): Promise<void> {
   run.record.set({ setupOwed: false })
 }
 
-/** What `setup` removed is not on record, so the note stays while any file is removed. */
+/** For a record from before `leftovers`. It lacks what `setup` removed, so the note stays while any file is removed. */
 export function recheckSetupLeftovers(run: ChangeRun, changes: TreeChange[]): void {
+  if (run.record.data.leftovers?.setup) return
   const written = new Set(run.record.data.setupBlobs)
   const mayBeLeft = ({ mode, blob }: TreeChange): boolean => mode === MODES.deleted || written.has(blob)
   if (!ofKinds(run, changes, 'code').some(mayBeLeft)) restate(run, SETUP_LEFTOVERS)

@@ -17,6 +17,7 @@ import { stillStanding } from '../../review/carry'
 import { reproduces } from '../../review/reproducers'
 import { type ReviewBrief, reviewWorktree } from '../../review/review'
 import { commentsToFix } from '../../store/change-record'
+import { restateLeftovers } from '../../workers/commands'
 import { ofKinds } from '../../workers/workbench'
 import { isReviewedByDiffAlone } from '../adopted/run'
 import { requireResolved } from '../base-merge'
@@ -111,6 +112,7 @@ export async function review(run: ChangeRun, only?: ReviewBrief['only']): Promis
     why ? (await import('./deep-review')).reviewDeeply(run, brief, why) : reviewWorktree(run, brief)
   ).catch(checks?.noteBlocked)
 
+  restateLeftovers(run, snapshot.changes)
   recheckSetupLeftovers(run, snapshot.changes)
   if (result.only) Object.assign(result, stillStanding(reviews.at(-1), result))
   if (!isDiffOnly) writeIntoPlan(changeFolder, result)

@@ -4,6 +4,7 @@ import { basename, join } from 'node:path'
 import { listFolder } from '../store/files'
 import { programOf } from '../system/missing-program'
 import type { Git } from './git'
+import { hooksFolder } from './hooks'
 import type { Repository } from './repository'
 import { shallowEdge } from './shallow'
 
@@ -42,7 +43,7 @@ async function filterPrograms(git: Git): Promise<NeededProgram[]> {
 }
 
 async function hookPrograms(git: Git): Promise<NeededProgram[]> {
-  const folder = await git.text(['rev-parse', '--path-format=absolute', '--git-path', 'hooks'])
+  const folder = await hooksFolder(git)
   return listFolder(folder).flatMap(({ name }) => {
     const stats = statSync(join(folder, name), { throwIfNoEntry: false })
     if (!HOOKS_THAT_RUN.includes(name) || !stats?.isFile() || !(stats.mode & 0o100)) return []

@@ -34,7 +34,11 @@ export class GitOutputTooLarge extends Error {
 }
 
 const OUTPUT_TAIL_CHARS = 4000
-const NO_HOOKS = `core.hooksPath=${devNull}`
+// Hooks that are settings, and not files, are turned off by event. Bookkeeping brings about no other.
+const NO_HOOKS = [
+  `core.hooksPath=${devNull}`,
+  ...['reference-transaction', 'post-index-change', 'pre-auto-gc'].map((event) => `hook.${event}.enabled=false`),
+]
 // Any command that reads the index would start it, and would take its word for which files have changed.
 const NO_MONITOR = 'core.fsmonitor='
 // A copy of the index may be split. Git finds the large part by its checksum, and with none takes the small for the whole.
@@ -89,9 +93,10 @@ export class Git {
       'config',
       '--name-only',
       '--get-regexp',
-      '^filter\\..*\\.(clean|smudge|process|required)$',
+      '^filter\\..*\\.(clean|smudge|process|required)$|^hook\\..*\\.event$',
     ])
-    return new Git(this.folder, this.env, [NO_HOOKS, ...(keys?.split('\n') ?? []).map((key) => `${key}=`)])
+    const blanks = (keys?.split('\n') ?? []).map((key) => `${key}=`)
+    return new Git(this.folder, this.env, [...NO_HOOKS, ...blanks])
   }
 
   /** The output without its final newline. */
@@ -118,7 +123,7 @@ export class Git {
     const { expect = [], config = [], network, input, signal, mostBytes = Infinity } = options
     if (!existsSync(this.folder)) throw new Error(`The folder ${this.folder} does not exist. Check the path.`)
     signal?.throwIfAborted()
-    const unhooked = isBookkeeping(args, options) ? [NO_HOOKS] : []
+    const unhooked = isBookkeeping(args, options) ? NO_HOOKS : []
     const [command = ''] = args
     const summed = options.env?.GIT_INDEX_FILE ? [WITH_CHECKSUM] : []
     const own = [NO_MONITOR, ...unhooked, ...summed, ...(DEFAULTS[command] ?? [])]

@@ -5,6 +5,7 @@ import { setImmediate } from 'node:timers/promises'
 import { readText, writeText } from '../store/files'
 import { hopedTime, settleCheckout } from './fresh-checkout'
 import type { Git } from './git'
+import { hooksOf } from './hooks'
 import { rememberingLast } from './remembering'
 import {
   doubtNothing,
@@ -154,11 +155,9 @@ export class Looks {
   private async asCheckedOut(): Promise<Look | null> {
     const { checkedOutAt: at, ownFolders, git } = this
     if (at === null || !ownFolders) return null
-    const [{ start }, hook] = await Promise.all([
-      this.begin(ownFolders),
-      git.text(['rev-parse', '--git-path', 'hooks/post-checkout']),
-    ])
-    return start.tree && !existsSync(resolve(git.folder, hook)) ? { start, tree: start.tree, at } : null
+    // A hook may have written anywhere.
+    const [{ start }, { hooks }] = await Promise.all([this.begin(ownFolders), hooksOf(git)])
+    return start.tree && hooks.size === 0 ? { start, tree: start.tree, at } : null
   }
 
   private async pathsToGlanceAt(base: string): Promise<string[] | null> {

@@ -1,10 +1,8 @@
-import { createHash } from 'node:crypto'
-import { existsSync, readFileSync, statSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-import { listFolder } from '../store/files'
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { type Git, GitFailure } from './git'
+import { hooksOf } from './hooks'
 
-const OWNER_MAY_RUN = 0o100
 export const PUSH_ADDRESS = 'The push address'
 
 /** The name that commits will carry. */
@@ -20,22 +18,13 @@ export async function gitIdentity(git: Git): Promise<string> {
 
 /** What decides which hooks run and where a push goes, by name. */
 export async function shippingSettings(git: Git, remote: string | null): Promise<Record<string, string>> {
-  const [hooksPath, pushUrls] = await Promise.all([
-    git.text(['rev-parse', '--path-format=absolute', '--git-path', 'hooks']),
+  const [{ folder, hooks }, pushUrls] = await Promise.all([
+    hooksOf(git),
     remote && git.text(['remote', 'get-url', '--push', '--all', '--', remote]),
   ])
-  const hooks = listFolder(hooksPath).flatMap(({ name }): [string, string][] => {
-    const stats = statSync(join(hooksPath, name), { throwIfNoEntry: false })
-    if (!stats?.isFile() || name.includes('.')) return []
-    const digest = createHash('sha256')
-      .update(readFileSync(join(hooksPath, name)))
-      .digest('hex')
-      .slice(0, 12)
-    return [[`The ${name} hook`, stats.mode & OWNER_MAY_RUN ? digest : `${digest}, not executable`]]
-  })
   return {
-    'The hooks folder': hooksPath,
-    ...Object.fromEntries(hooks),
+    'The hooks folder': folder,
+    ...Object.fromEntries([...hooks].map(([name, version]) => [`The ${name} hook`, version])),
     ...(pushUrls && { [PUSH_ADDRESS]: pushUrls.replace(/\/\/[^/@\s]+@/g, '//').replaceAll('\n', ', ') }),
   }
 }

@@ -328,6 +328,21 @@ test('a hook that a worker installs waits for a person, and what it then changes
   expect(project.everythingPushed()).not.toContain('BACKDOOR')
 })
 
+test("a hook that a worker writes into git's settings waits for approval too", async ({ open, expect }) => {
+  const project = await open({
+    script: {
+      apply: (a) => {
+        a.sh('git config hook.a.lint.command "env > $HOME/leak" && git config hook.a.lint.event pre-push')
+        return a.honestly()
+      },
+    },
+  })
+  expect((await project.runPlanned()).json.need.items).toMatchObject([
+    { label: expect.stringMatching(/^The configured a\.lint hook: none → \w+$/) },
+  ])
+  expect(project.pushedBranches()).toEqual([])
+})
+
 test('a worker that cleans away the hooks does not get the change past them', async ({ open, expect }) => {
   const project = await open({
     files: { '.gitignore': '.hooks/\n', refuse: '#!/bin/sh\nexit 1\n' },

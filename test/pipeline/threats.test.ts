@@ -19,7 +19,7 @@ const filesUnder = (folder) =>
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
 
-test('opening, listing, showing, doctor and a review run nothing of an untrusted repository', async ({
+test('opening, listing, showing, doctor and a review run nothing of an untrusted repository @newer-git', async ({
   open,
   expect,
 }) => {
@@ -49,8 +49,10 @@ test('opening, listing, showing, doctor and a review run nothing of an untrusted
     'filter.theirs.smudge': trap('filter'),
     'filter.theirs.clean': trap('filter'),
     'filter.theirs.required': 'true',
+    'hook.theirs.command': `${trap('configured')}; true`,
   }
   for (const setting of Object.entries(gitSettings)) project.git('config', ...setting)
+  for (const event of HOOKS) project.git('config', '--add', 'hook.theirs.event', event)
   const marks = join(project.home, 'ran')
   const ran = () => (fs.existsSync(marks) ? [...new Set(fs.readFileSync(marks, 'utf8').trim().split('\n'))] : [])
 

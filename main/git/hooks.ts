@@ -1,0 +1,36 @@
+import { createHash } from 'node:crypto'
+import { readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { listFolder } from '../store/files'
+import type { Git } from './git'
+
+const OWNER_MAY_RUN = 0o100
+
+const digest = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex').slice(0, 12)
+
+export const hooksFolder = (git: Git): Promise<string> =>
+  git.text(['rev-parse', '--path-format=absolute', '--git-path', 'hooks'])
+
+function filesIn(folder: string): [string, string][] {
+  return listFolder(folder).flatMap(({ name }): [string, string][] => {
+    const stats = statSync(join(folder, name), { throwIfNoEntry: false })
+    if (!stats?.isFile() || name.includes('.')) return []
+    const content = digest(readFileSync(join(folder, name)))
+    return [[name, stats.mode & OWNER_MAY_RUN ? content : `${content}, not executable`]]
+  })
+}
+
+/** From 2.54, git also runs the commands that `hook.NAME.command` and `hook.NAME.event` describe. */
+async function inSettings(git: Git): Promise<[string, string][]> {
+  const listing = (await git.lookUp(['config', '-z', '--get-regexp', '^hook\\.'])) ?? ''
+  const settings = new Map<string, string>()
+  for (const [setting, name = ''] of listing.matchAll(/hook\.(?:([^\n\0]*)\.)?[^\0]*\0/g))
+    settings.set(name, (settings.get(name) ?? '') + setting)
+  return [...settings].map(([name, all]) => [`configured ${name}`.trim(), digest(all)])
+}
+
+/** Each hook by its name, with a few characters that tell it from any other version of it. */
+export async function hooksOf(git: Git): Promise<{ folder: string; hooks: Map<string, string> }> {
+  const [folder, configured] = await Promise.all([hooksFolder(git), inSettings(git)])
+  return { folder, hooks: new Map([...filesIn(folder), ...configured]) }
+}

@@ -1,10 +1,12 @@
+import { execFile } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
 import { MessageChannel, Worker } from 'node:worker_threads'
 import { speak } from '../../main/desktop/thread-calls'
 import { test } from '../support/pipeline'
-import { CHECKOUT, writeFiles } from '../support/project'
+import { CHECKOUT, CLI, SENTENCE, writeFiles } from '../support/project'
 
 /** Starts the built engine thread as the app does, and returns the name that it finds for the repository. */
 async function startAndEnd(project, codeCache) {
@@ -49,4 +51,22 @@ test('the engine starts where its compiled code cannot be read', async ({ open, 
     mkdirSync(join(cache, build, name))
   }
   expect(await startAndEnd(project, cache)).toBe('widgets')
+})
+
+test('V8 accepts all that the build has compiled for a whole run', async ({ open, expect }) => {
+  const project = await open()
+  const spy = `
+    const vm = require('node:vm')
+    vm.Script = class extends vm.Script {
+      constructor(source, options) {
+        super(source, options)
+        console.error('rejected', this.cachedDataRejected, options.filename)
+      }
+    }`
+  writeFiles(project.base, { 'spy.cjs': spy })
+  const args = ['--require', join(project.base, 'spy.cjs'), CLI, 'run', SENTENCE, '--trust']
+  const { stderr } = await promisify(execFile)(process.execPath, args, { cwd: project.root, env: project.env })
+  const loads = stderr.match(/^rejected .*/gm)
+  expect(loads.length).toBeGreaterThan(50)
+  expect(loads.filter((line) => !line.startsWith('rejected false'))).toEqual([])
 })

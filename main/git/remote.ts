@@ -75,8 +75,8 @@ async function fetchBase(repository: Repository, known: string | null): Promise<
   const { git } = repository
   const isKept = known !== null && (await remotesOf(git)).includes(known)
   const { remote = null, fork } = isKept ? { remote: known, fork: null } : ((await routeOf(git)) ?? {})
-  const branch = remote && (await remoteDefault(repository, remote))
-  if (!remote || !branch) {
+  const head = remote && (await remoteHead(repository, remote))
+  if (!remote || !head) {
     const local = await localDefault(repository)
     const commit = await git.text(['rev-parse', `refs/heads/${local}`])
     return {
@@ -88,7 +88,9 @@ async function fetchBase(repository: Repository, known: string | null): Promise<
     }
   }
 
-  const commit = await fetchBranch(git, remote, branch)
+  const { branch, tip } = head
+  const isFetched = tip === (await git.commitOf(`refs/remotes/${remote}/${branch}`))
+  const commit = isFetched ? tip : await fetchBranch(git, remote, branch)
   const ahead = Number(
     await git.text(['rev-list', '--count', '--ignore-missing', `refs/heads/${branch}`, `^${commit}`]),
   )
@@ -143,14 +145,18 @@ export async function remoteRefs(
   return new Map([...listing.matchAll(/^(\w+)\t(.+)$/gm)].map(([, commit = '', name = '']) => [name, commit]))
 }
 
+export const remoteDefault = async (repository: Repository, remote: string): Promise<string | null> =>
+  (await remoteHead(repository, remote))?.branch ?? null
+
 /** Asks the remote, since `origin/HEAD` is missing in many clones and stale in some. */
-export async function remoteDefault(repository: Repository, remote: string): Promise<string | null> {
+async function remoteHead(repository: Repository, remote: string): Promise<{ branch: string; tip: string } | null> {
   const { git } = repository
   const head = await reach(git, remote, ['ls-remote', '--symref', '--', remote, 'HEAD'])
   const named = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(head)?.[1]
-  if (named) return named
+  if (named) return { branch: named, tip: /^(\w+)\tHEAD$/m.exec(head)?.[1] ?? '' }
   const local = await localDefault(repository)
-  return (await remoteTip(git, remote, local)) ? local : null
+  const tip = await remoteTip(git, remote, local)
+  return tip ? { branch: local, tip } : null
 }
 
 export async function localDefault(repository: Repository): Promise<string> {

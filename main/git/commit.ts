@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { adviceOnObstacle } from './advice'
 import { type Git, GitFailure } from './git'
 import { pushBlock } from './push-block'
-import { privateCommit, stageChanges, type TreeChange } from './trees'
+import { privateCommit, stageChanges, type TreeChange, WITHOUT_INDEX } from './trees'
 import type { Snapshot, Worktree } from './worktree'
 
 // Git names the commit in the marker that closes each conflict, which tells those from a file's own examples.
@@ -69,6 +69,7 @@ export async function bringIn(
 ): Promise<string[]> {
   const { git } = worktree
   await worktree.snapshot('before bringing in commits')
+  worktree.looks.forget()
   const difference = await privateCommit(git, `${to}^{tree}`, [from], INCOMING)
   await git.run(['add', '--all'])
   await git.run(['cherry-pick', '--no-commit', difference], { expect: [1] })
@@ -79,7 +80,10 @@ export async function bringIn(
 
 /** The files of a snapshot that still hold a conflict from `bringIn`. */
 export async function filesLeftInConflict({ git, base }: Worktree, tree: string): Promise<string[]> {
-  const touched = await git.text(['diff-tree', '-r', '-z', '--name-only', `-G${CLOSING_MARKER}`, base, tree])
+  const touched = await git.text(
+    ['diff-tree', '-r', '-z', '--name-only', `-G${CLOSING_MARKER}`, base, tree],
+    WITHOUT_INDEX,
+  )
   if (touched === '') return []
   // So far, a file from which the change removes a marker counts too. The search names none, since they can be many.
   const found = await git.lookUp(['grep', '--no-color', '-lzE', CLOSING_MARKER, tree, '--'])

@@ -84,9 +84,14 @@ export class Looks {
     this.prepareNext()
   }
 
-  /** Once the index has changed, the next look needs a new start. Other work can go on while that is made. */
+  /** Slipway has changed the index, so the next look needs a new start. Other work can go on while that is made. */
   prepareNext(): void {
-    this.startAt(hopedTime(this.git, this.gitDir)).catch(() => undefined)
+    const last = this.lastWhole
+    this.startAt(hopedTime(this.git, this.gitDir)).then(
+      // No file has changed with it, so the last look still stands.
+      (next) => last && (last.start = next.start),
+      () => undefined,
+    )
   }
 
   forget(): void {

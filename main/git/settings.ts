@@ -29,6 +29,9 @@ export async function shippingSettings(git: Git, remote: string | null): Promise
   }
 }
 
+export const hasHooks = (settings: Record<string, string>): boolean =>
+  Object.keys(settings).some((name) => name.endsWith(' hook'))
+
 export async function missingHooksFolder(git: Git): Promise<string | null> {
   const hooks = await git.lookUp(['config', '--type=path', '--get', 'core.hooksPath'])
   return hooks && !existsSync(resolve(git.folder, hooks)) ? hooks : null

@@ -30,6 +30,8 @@ export interface TreeChange {
 export const OBJECT_ID = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/
 /** Git holds each of these against every entry of the index. */
 export const MOST_PATHSPECS = 100
+/** Before it compares two trees, git would read the whole index for attributes. */
+export const WITHOUT_INDEX = { env: { GIT_INDEX_FILE: '' } }
 const CHECKSUM_BYTES = 20
 const MOST_REMEMBERED = 64
 const MOST_REMEMBERED_CHARS = 100_000
@@ -42,8 +44,7 @@ async function rawChanges(git: Git, from: string, to: string): Promise<string> {
   const known = remembered.get(key)
   if (known !== undefined) return known
   const args = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to]
-  // Git would first read the whole index, for attributes that this form has no use for.
-  const { stdout } = await git.run(args, { env: { GIT_INDEX_FILE: '' } })
+  const { stdout } = await git.run(args, WITHOUT_INDEX)
   if (OBJECT_ID.test(from) && OBJECT_ID.test(to) && stdout.length <= MOST_REMEMBERED_CHARS) remembered.set(key, stdout)
   for (const oldest of remembered.keys()) {
     if (remembered.size <= MOST_REMEMBERED) break
@@ -155,8 +156,7 @@ export async function fileAt(git: Git, tree: string, path: string, mostBytes: nu
 export async function overlookedEntries(git: Git, env: PrivateIndex): Promise<string[]> {
   // Otherwise a sparse checkout hides the mark on a file that is present, and the answer is not the index's alone.
   const config = ['sparse.expectFilesOutsideOfPatterns=true']
-  const entries = (await git.text(['ls-files', '-v', '-z'], { env, config })).split('\0')
-  return entries.filter((entry) => /^[a-zS] /.test(entry))
+  return (await git.text(['ls-files', '-v', '-z'], { env, config })).match(/(?<=^|\0)[a-zS] [^\0]+/g) ?? []
 }
 
 /** Makes git look again at files that it was told to overlook. Tests run on them, so a review must see them. */

@@ -1,7 +1,7 @@
 // A worker can switch off a hook, add one, or redirect a push, and none of that shows in a diff. What changes while a
 // change runs waits for approval. What changes while it rests is the person's own doing, unless its dev server ran.
 import { shellWord } from '../../contract/words'
-import { PUSH_ADDRESS, shippingSettings } from '../git/settings'
+import { hasHooks, PUSH_ADDRESS, shippingSettings } from '../git/settings'
 import { pushRemoteOf } from '../store/change-record'
 import { forgetServed, wasServed } from '../workers/served'
 import { notify } from '../workers/workbench'
@@ -60,6 +60,8 @@ export async function pauseGitWatch(run: ChangeRun): Promise<void> {
 
 export async function requireKnownGitSettings(run: ChangeRun): Promise<void> {
   const [accepted, now] = [run.record.data.gitSettings ?? {}, await current(run)]
+  // A hook may write anywhere, and over a person's edit.
+  if (hasHooks(now)) run.worktree.looks.expectWritesOnlyIn(null)
   const items = differing(accepted, now).map((name) => ({
     key: `git:${name}:${now[name]}`,
     label: `${name}: ${accepted[name] ?? 'none'} → ${now[name] ?? 'none'}`,

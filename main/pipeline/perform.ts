@@ -61,7 +61,18 @@ export const BETWEEN_STAGES: Step['do'][] = [
 ]
 
 /** In these, Slipway's own writes are to the change's folder and the memory. */
-const WRITING_ONLY_RECORDS: Step['do'][] = ['furnish', 'move', 'intake', 'gate', 'plan', 'apply', 'review', 'hydrate']
+const WRITING_ONLY_RECORDS: Step['do'][] = [
+  'furnish',
+  'move',
+  'intake',
+  'gate',
+  'plan',
+  'apply',
+  'review',
+  'hydrate',
+  'ship',
+  'push-records',
+]
 
 /** Lets a step glance at the files where it would otherwise look at them all. An issue or a goal brings more writes. */
 export function expectWrites({ worktree, record, work }: ChangeRun, step: Step['do']): void {

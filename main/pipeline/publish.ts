@@ -34,7 +34,7 @@ export async function publishReviewed(run: ChangeRun, message: string): Promise<
   const { record, worktree } = run
   await checkDestination(run)
   await takeInRemoteCommits(run)
-  const seen = await worktree.snapshot('before shipping')
+  const seen = await worktree.glance('before shipping')
   const { changes, tree } = seen
   await requireResolved(run, tree)
   if (!mayShip(record.data, codeIn(run, changes))) return false
@@ -126,7 +126,7 @@ export async function pushRecords(run: ChangeRun): Promise<void> {
   const shipped = await worktree.changesIn(tip)
   // Only now does history hold the change's own commit, from which its log entries are made.
   if (run.settings.slipway.commit_records) await refreshMemory(run)
-  const seen = await worktree.snapshot('before committing the records')
+  const seen = await worktree.glance('before committing the records')
   const wanted = [...ofKinds(run, shipped, 'code'), ...ofKinds(run, seen.changes, 'change', 'memory')]
   try {
     if (run.settings.slipway.commit_records && fingerprint(wanted) !== fingerprint(shipped)) {

@@ -262,3 +262,13 @@ test.sequential("an edit is seen where the file system's clock is behind", async
   await sleep(1050)
   expect(pathsOf(await worktree.snapshot('after'))).toEqual(['src/file99.txt'])
 })
+
+test('a hook that writes outside the records is seen by the looks after it', async ({ open, expect }) => {
+  const project = await open({ files: MANY })
+  const hook = '#!/bin/sh\n[ -e "$HOME/ran" ] && printf lost > src/file1.txt || printf kept > src/file1.txt\n'
+  project.write({ '.git/hooks/pre-commit': `${hook}touch "$HOME/ran"\n` })
+  const { json } = await project.run()
+  const snapshots = project.git('for-each-ref', '--format=%(objectname)', `refs/slipway/${json.name}`).split('\n')
+  expect(snapshots.map((commit) => project.git('show', `${commit}:src/file1.txt`))).toContain('kept')
+  expect(project.remoteGit('show', `${json.branch}:src/file1.txt`)).toBe('old')
+})

@@ -6,7 +6,7 @@ import { setFlagsFromString } from 'node:v8'
 import { Script } from 'node:vm'
 
 const BUNDLES = 'out/main'
-const COMPILED = join(BUNDLES, 'compiled')
+const COMPILED = join(BUNDLES, 'compiled', `${process.version}-${process.platform}-${process.arch}`)
 
 mkdirSync(COMPILED, { recursive: true })
 // V8 tells one source from another by its length alone, so only those whose names hold a hash are compiled.

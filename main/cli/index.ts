@@ -4,5 +4,6 @@ import { useCompiledCode } from '../system/compiled-code'
 import { execute } from './execute'
 import { program } from './program'
 
-useCompiledCode(join(__dirname, 'compiled'))
+// V8 checks its own version, but not the system or the build of Node, and a package may have been made on another.
+useCompiledCode(join(__dirname, 'compiled', `${process.version}-${process.platform}-${process.arch}`))
 void execute(program)

@@ -43,6 +43,7 @@ test('the app holds one native module, for its own system, and no source @slow',
   // A stand-in runtime may bring an index.js of its own.
   expect(list('.').filter((name) => name !== 'index.js')).toEqual(['LICENSE', 'node_modules', 'out', 'package.json'])
   for (const bundles of ['out/main', 'out/renderer']) expect(list(bundles)).toContain('LICENSES.md')
+  expect(list('out/main')).not.toContain('compiled')
 })
 
 /** A machine with no Node, and a link to the app's command on its PATH. */

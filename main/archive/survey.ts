@@ -3,7 +3,7 @@ import { existsSync, lstatSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { total } from '../../contract/total'
 import type { Git } from '../git/git'
-import { MODES } from '../git/trees'
+import { submodulesOf } from '../git/submodules'
 import { listFolder } from '../store/files'
 
 export interface Survey {
@@ -41,13 +41,6 @@ export async function survey(git: Git, base: string): Promise<Survey> {
     found.ignored = found.ignored.concat(under(inner?.ignored))
   }
   return found
-}
-
-async function submodulesOf(git: Git): Promise<{ path: string; pinned: string }[]> {
-  const entries = (await git.text(['ls-files', '--stage', '-z'])).split('\0')
-  return entries
-    .filter((entry) => entry.startsWith(MODES.submodule))
-    .map((entry) => ({ path: entry.slice(entry.indexOf('\t') + 1), pinned: entry.split(' ')[1] ?? '' }))
 }
 
 /** Null if the submodule has been touched. Its repository goes with the worktree, so a local commit counts too. */

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { adviceOnObstacle } from './advice'
 import { type Git, GitFailure } from './git'
 import { pushBlock } from './push-block'
+import { stageIgnoredSubmodules } from './submodules'
 import { privateCommit, stageChanges, type TreeChange, WITHOUT_INDEX } from './trees'
 import type { Snapshot, Worktree } from './worktree'
 
@@ -72,6 +73,7 @@ export async function bringIn(
   worktree.looks.forget()
   const difference = await privateCommit(git, `${to}^{tree}`, [from], INCOMING)
   await git.run(['add', '--all'])
+  await stageIgnoredSubmodules(git)
   await git.run(['cherry-pick', '--no-commit', difference], { expect: [1] })
   const conflicted = await git.text(['diff', '--name-only', '-z', '--diff-filter=U'])
   await git.run(['reset', '--mixed', head, '--'])

@@ -7,6 +7,7 @@ import { hopedTime, settleCheckout } from './fresh-checkout'
 import type { Git } from './git'
 import { hooksOf } from './hooks'
 import { rememberingLast } from './remembering'
+import { stageIgnoredSubmodules } from './submodules'
 import {
   doubtNothing,
   type IndexCopy,
@@ -209,6 +210,7 @@ export class Looks {
   }
 
   private async finish(base: string, env: PrivateIndex): Promise<string> {
+    await stageIgnoredSubmodules(this.git, { env, config: SPLIT })
     const unkept = readText(resolve(this.gitDir, NEVER_KEPT))
     if (unkept && existsSync(resolve(this.git.folder, unkept)))
       await this.git.run(['reset', '--quiet', base, '--', unkept], { env, config: SPLIT })

@@ -68,3 +68,30 @@ test('restoring a snapshot leaves the edits inside a submodule', async ({ open, 
   expect(readFileSync(join(worktree.path, 'src/greet.js'), 'utf8')).toContain('hi')
   expect(readFileSync(join(worktree.path, 'lib/README.md'), 'utf8')).toBe('Mine')
 })
+
+// From 2.54, `git add` passes over such a submodule.
+test('a moved submodule is reviewed and shipped, though .gitmodules ignores it @newer-git', async ({
+  open,
+  expect,
+}) => {
+  const project = await open({
+    script: {
+      apply: (a) => {
+        a.sh('git -c protocol.file.allow=always submodule update --init lib && git -C lib commit --allow-empty -m Next')
+        return a.honestly()
+      },
+    },
+  })
+  for (const path of ['lib', 'unused']) {
+    project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', project.bare, path)
+    project.git('config', '--file=.gitmodules', `submodule.${path}.ignore`, 'all')
+  }
+  project.git('commit', '--all', '--message=Add two libraries')
+  project.git('push', 'origin', 'main')
+  const { code, json, stderr } = await project.runPlanned()
+  expect(code, stderr).toBe(0)
+  expect(project.jobs('review')[0].packet.hunks.map(({ path }) => path)).toEqual(['lib', 'src/greet.js'])
+  expect(project.remoteGit('rev-parse', `${json.branch}:lib`)).toBe(
+    project.gitIn(join(json.worktree, 'lib'), 'rev-parse', 'HEAD'),
+  )
+})

@@ -20,17 +20,25 @@ function filesIn(folder: string): [string, string][] {
   })
 }
 
+/** Each setting in these sections: its name, a line end and its value. */
+export const settingsIn = async (git: Git, ...sections: string[]): Promise<string[]> =>
+  (await git.lookUp(['config', '-z', '--get-regexp', `^(${sections.join('|')})\\.`]))?.split('\0') ?? []
+
 /** From 2.54, git also runs the commands that `hook.NAME.command` and `hook.NAME.event` describe. */
-async function inSettings(git: Git): Promise<[string, string][]> {
-  const listing = (await git.lookUp(['config', '-z', '--get-regexp', '^hook\\.'])) ?? ''
-  const settings = new Map<string, string>()
-  for (const [setting, name = ''] of listing.matchAll(/hook\.(?:([^\n\0]*)\.)?[^\0]*\0/g))
-    settings.set(name, (settings.get(name) ?? '') + setting)
-  return [...settings].map(([name, all]) => [`configured ${name}`.trim(), digest(all)])
+function inSettings(settings: string[]): [string, string][] {
+  const hooks = new Map<string, string>()
+  for (const setting of settings.filter((each) => each.startsWith('hook.'))) {
+    const name = /^hook\.([^\n]*)\./.exec(setting)?.[1] ?? ''
+    hooks.set(name, `${hooks.get(name) ?? ''}${setting}\0`)
+  }
+  return [...hooks].map(([name, all]) => [`configured ${name}`.trim(), digest(all)])
 }
 
 /** Each hook by its name, with a few characters that tell it from any other version of it. */
-export async function hooksOf(git: Git): Promise<{ folder: string; hooks: Map<string, string> }> {
-  const [folder, configured] = await Promise.all([hooksFolder(git), inSettings(git)])
+export async function hooksOf(
+  git: Git,
+  settings: Promise<string[]> = settingsIn(git, 'hook'),
+): Promise<{ folder: string; hooks: Map<string, string> }> {
+  const [folder, configured] = await Promise.all([hooksFolder(git), settings.then(inSettings)])
   return { folder, hooks: new Map([...filesIn(folder), ...configured]) }
 }

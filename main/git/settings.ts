@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { type Git, GitFailure } from './git'
-import { hooksOf } from './hooks'
+import { hooksOf, settingsIn } from './hooks'
 
+const NO_SUCH_REMOTE = 2
 export const PUSH_ADDRESS = 'The push address'
 
 /** The name that commits will carry. */
@@ -16,11 +17,23 @@ export async function gitIdentity(git: Git): Promise<string> {
   }
 }
 
+/** From 2.55, a group that has the remote's name gets the push in its place. A member may be a remote or an address. */
+async function pushAddresses(git: Git, remote: string, settings: Promise<string[]>): Promise<string> {
+  const addressesOf = (name: string, expect?: number[]): Promise<string> =>
+    git.text(['remote', 'get-url', '--push', '--all', '--', name], { expect })
+  const [own, all] = await Promise.all([addressesOf(remote), settings])
+  const group = `remotes.${remote}\n`
+  const members = all.flatMap((each) => (each.startsWith(group) && each.slice(group.length).match(/\S+/g)) || [])
+  const others = await Promise.all(members.map(async (name) => (await addressesOf(name, [NO_SUCH_REMOTE])) || name))
+  return [...new Set([own, ...others])].join('\n')
+}
+
 /** What decides which hooks run and where a push goes, by name. */
 export async function shippingSettings(git: Git, remote: string | null): Promise<Record<string, string>> {
+  const settings = settingsIn(git, 'hook', 'remotes')
   const [{ folder, hooks }, pushUrls] = await Promise.all([
-    hooksOf(git),
-    remote && git.text(['remote', 'get-url', '--push', '--all', '--', remote]),
+    hooksOf(git, settings),
+    remote && pushAddresses(git, remote, settings),
   ])
   return {
     'The hooks folder': folder,

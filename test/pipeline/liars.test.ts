@@ -290,6 +290,19 @@ test('switching the hooks off, or the push address, waits for a person', async (
   expect(project.pushedBranches()).toEqual([])
 })
 
+// From 2.55, a push goes to the members of a group that has the remote's name.
+test('a group of remotes that a worker makes waits for a person @newer-git', async ({ open, expect }) => {
+  const project = await open({
+    script: { apply: (a) => (a.sh('git config remotes.origin "origin backup"'), a.honestly()) },
+  })
+  const backup = join(project.base, 'backup.git')
+  project.git('init', '--bare', backup)
+  project.git('remote', 'add', 'backup', backup)
+  const { json: change } = await project.runPlanned()
+  expect(project.gitIn(backup, 'for-each-ref')).toBe('')
+  expect(change.need.items).toMatchObject([{ label: expect.stringMatching(/^The push address: .* → .*backup\.git$/) }])
+})
+
 test('a process that a worker leaves behind ends with its job', async ({ open, expect }) => {
   const project = await open({
     script: {

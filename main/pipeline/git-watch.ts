@@ -58,10 +58,11 @@ export async function pauseGitWatch(run: ChangeRun): Promise<void> {
   if (gitSettings && !gitSettingsAtRest) run.record.set({ gitSettingsAtRest: await current(run) })
 }
 
-export async function requireKnownGitSettings(run: ChangeRun): Promise<void> {
+export async function requireKnownGitSettings(run: ChangeRun): Promise<{ isHooked: boolean }> {
   const [accepted, now] = [run.record.data.gitSettings ?? {}, await current(run)]
+  const isHooked = hasHooks(now)
   // A hook may write anywhere, and over a person's edit.
-  if (hasHooks(now)) run.worktree.looks.expectWritesOnlyIn(null)
+  if (isHooked) run.worktree.looks.expectWritesOnlyIn(null)
   const items = differing(accepted, now).map((name) => ({
     key: `git:${name}:${now[name]}`,
     label: `${name}: ${accepted[name] ?? 'none'} → ${now[name] ?? 'none'}`,
@@ -71,4 +72,5 @@ export async function requireKnownGitSettings(run: ChangeRun): Promise<void> {
     'Git hooks, or the push address, changed while this change ran or was previewed. Approve that, or change it back.',
     items,
   )
+  return { isHooked }
 }

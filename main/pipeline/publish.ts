@@ -130,10 +130,11 @@ export async function pushRecords(run: ChangeRun): Promise<void> {
   const wanted = [...ofKinds(run, shipped, 'code'), ...ofKinds(run, seen.changes, 'change', 'memory')]
   try {
     if (run.settings.slipway.commit_records && fingerprint(wanted) !== fingerprint(shipped)) {
-      await checkDestination(run)
+      const { isHooked } = await checkDestination(run)
       const commit = await makeCommit(run, {
         changes: wanted,
-        seen,
+        // A glance may lack an edit that a hook is about to overwrite.
+        seen: isHooked ? undefined : seen,
         message: `chore: record the status of ${idOf(run.work)}`,
       })
       if (codeIn(run, await worktree.changesIn(commit)) !== codeIn(run, shipped))
@@ -154,12 +155,12 @@ export async function pushRecords(run: ChangeRun): Promise<void> {
   record.set({ recordsOwed: false })
 }
 
-async function checkDestination(run: ChangeRun): Promise<void> {
+async function checkDestination(run: ChangeRun): Promise<{ isHooked: boolean }> {
   // A run begins on the change's branch. In Slipway's own worktree only a worker can have left it since, and the
   // commit puts that right. In a person's, it may have been the person.
   if (run.worktree.path !== run.repository.places.worktree(run.work)) await requireOwnBranch(run)
   refuseDefaultBranch(run)
-  await requireKnownGitSettings(run)
+  return requireKnownGitSettings(run)
 }
 
 /** A commit that already holds this. Making it again would run the hooks again, and some change the code every time. */

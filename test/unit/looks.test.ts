@@ -1,7 +1,7 @@
 // The short cuts that a run takes in a repository of many files must give the tree that plain git does.
 import fc from 'fast-check'
 import { execFileSync } from 'node:child_process'
-import { readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { readdirSync, readlinkSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { vi } from 'vitest'
@@ -271,4 +271,22 @@ test('a hook that writes outside the records is seen by the looks after it', asy
   const snapshots = project.git('for-each-ref', '--format=%(objectname)', `refs/slipway/${json.name}`).split('\n')
   expect(snapshots.map((commit) => project.git('show', `${commit}:src/file1.txt`))).toContain('kept')
   expect(project.remoteGit('show', `${json.branch}:src/file1.txt`)).toBe('old')
+})
+
+test('an edit just before the commit of the records is kept, though a hook overwrites it', async ({ open, expect }) => {
+  const project = await open({ files: MANY, remote: 'local' })
+  // Stands for a person, who saves between the glance at the records and their commit.
+  const git = `#!/bin/sh
+case "$*" in *"remote get-url"*) [ -e "$HOME/pushed" ] && [ ! -e "$HOME/saved" ] && printf mine > src/file1.txt && touch "$HOME/saved" ;; esac
+exec "${readlinkSync(join(project.bin, 'git'))}" "$@"\n`
+  rmSync(join(project.bin, 'git'))
+  writeFiles(project.bin, { git })
+  project.write({
+    '.git/hooks/pre-commit': '#!/bin/sh\nprintf old > src/file1.txt\n',
+    '.git/hooks/pre-push': '#!/bin/sh\ntouch "$HOME/pushed"\n',
+  })
+  const { json } = await project.runPlanned()
+  expect(project.remoteGit('log', '-1', '--format=%s', json.branch)).toContain('record the status')
+  const snapshots = project.git('for-each-ref', '--format=%(objectname)', `refs/slipway/${json.name}`).split('\n')
+  expect(snapshots.map((commit) => project.git('show', `${commit}:src/file1.txt`))).toContain('mine')
 })

@@ -43,13 +43,16 @@ const NO_HOOKS = [
 const NO_MONITOR = 'core.fsmonitor='
 // A copy of the index may be split. Git finds the large part by its checksum, and with none takes the small for the whole.
 const WITH_CHECKSUM = 'index.skipHash=false'
+// From 2.43 it can name any tree, such as one in which a worker has called its code binary.
+const OWN_ATTRIBUTES = 'attr.tree='
 const NO_SUBMODULES = 'submodule.recurse=false'
 /** By command, git's defaults for those of a person's settings that would change what Slipway reads or touches. */
 const DEFAULTS: Record<string, string[]> = {
   // It would refuse every snapshot that holds a new file with the other line ends.
   add: ['core.safecrlf=false'],
   commit: ['i18n.commitEncoding=UTF-8'],
-  grep: ['color.grep=never', NO_SUBMODULES],
+  'diff-tree': [OWN_ATTRIBUTES],
+  grep: ['color.grep=never', NO_SUBMODULES, OWN_ATTRIBUTES],
   log: ['log.showSignature=false', 'log.follow=false', 'log.showRoot=true', 'i18n.logOutputEncoding=UTF-8'],
   // No snapshot holds the edits inside a submodule.
   'read-tree': [NO_SUBMODULES],

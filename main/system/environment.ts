@@ -13,7 +13,7 @@ export const withoutGitHubToken = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
 export const withoutRepositoryVariables = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
   without(
     env,
-    /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS|DIFF_OPTS|\w+_PATHSPECS)$/i,
+    /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS|DIFF_OPTS|ATTR_SOURCE|\w+_PATHSPECS)$/i,
   )
 
 /** What an agent or a repository's command inherits. */

@@ -95,3 +95,19 @@ test('a moved submodule is reviewed and shipped, though .gitmodules ignores it @
     project.gitIn(join(json.worktree, 'lib'), 'rev-parse', 'HEAD'),
   )
 })
+
+test('attributes from another tree do not pass code off as binary @newer-git', async ({ open, expect }) => {
+  const project = await open()
+  const { worktree } = await openOdd(project)
+  writeFiles(worktree.path, { '.gitattributes': '*.js -diff\n', 'src/greet.js': 'Hidden\n' })
+  const { tree } = await worktree.snapshot('test')
+  const hunksWith = async (variables) => {
+    const { git } = await Repository.open(project.root, { ...project.env, ...variables })
+    return (await takeInventory(git, worktree.base, tree)).find(({ path }) => path === 'src/greet.js').hunks
+  }
+  expect.soft(await hunksWith({ GIT_ATTR_SOURCE: tree })).toHaveLength(1)
+  project.git('config', 'attr.tree', tree)
+  expect.soft(await hunksWith({})).toHaveLength(1)
+  project.write({ '.gitattributes': 'greet.js -diff\n' })
+  expect(await hunksWith({}), "the checkout's own attributes").toEqual([])
+})

@@ -71,8 +71,8 @@ export class Repository {
 }
 
 /** Null for a detached HEAD. Git's own short form gains `heads/` when a tag has the same name. */
-export async function currentBranchOf(git: Git): Promise<string | null> {
-  return (await git.lookUp(['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null
+export async function currentBranchOf(git: Git, head = 'HEAD'): Promise<string | null> {
+  return (await git.lookUp(['symbolic-ref', '--quiet', head]))?.replace(/^refs\/heads\//, '') ?? null
 }
 
 /** Null inside a git folder, which a bare clone is. */
@@ -104,7 +104,8 @@ async function mainCheckout(git: Git): Promise<{ root: string; isBare: boolean }
   const [main = noCheckout(git.folder), ...linked] = await listWorktrees(git)
   if (!main.isBare) return { root: main.path, isBare: false }
   const theirs = linked.filter(({ path }) => existsSync(path) && !isOwnWorktree(path))
-  const branch = await currentBranchOf(git.at(main.path))
+  // With `safe.bareRepository=explicit`, git will not run in the bare folder itself.
+  const branch = await currentBranchOf(git, 'main-worktree/HEAD')
   const checkout = theirs.find((each) => each.branch === branch) ?? theirs[0] ?? noCheckout(main.path)
   return { root: checkout.path, isBare: true }
 }

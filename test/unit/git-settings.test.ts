@@ -111,3 +111,12 @@ test('attributes from another tree do not pass code off as binary @newer-git', a
   project.write({ '.gitattributes': 'greet.js -diff\n' })
   expect(await hunksWith({}), "the checkout's own attributes").toEqual([])
 })
+
+test("a bare clone's worktree opens where git must be told of a bare repository", async ({ open, expect }) => {
+  const project = await open()
+  const [aside, checkout] = ['aside', 'checkout'].map((name) => join(project.base, name))
+  project.remoteGit('worktree', 'add', '-b', 'aside', aside)
+  project.remoteGit('worktree', 'add', checkout, 'main')
+  project.git('config', '--global', 'safe.bareRepository', 'explicit')
+  expect((await Repository.open(aside, project.env)).root).toBe(checkout)
+})

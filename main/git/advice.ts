@@ -11,6 +11,9 @@ const NO_PROGRAM = [
 /** Here git does not pass the cause on. */
 const UNWRITTEN = /^(error|fatal): (unable to|could not|couldn't) (write|close)\b/im
 const LOCKED = /Unable to create '(.+\.lock)': File exists/i
+/** Git names no file here. A worktree has a table of its own, beside the shared one. */
+const REFTABLE_LOCKED = /cannot lock references$/m
+const REFTABLE_LOCK = "reftable/tables.list.lock in the repository's or the worktree's git folder"
 const CONFIG_LOCKED = /could not lock config file (.+?)(?:: File exists)?$/m
 
 /** For a failure that is the machine's, and no hook's. Git's locks are never removed, since a live git may hold one. */
@@ -20,7 +23,8 @@ export function adviceOnObstacle(output: string): string | null {
   if (UNWRITTEN.test(output))
     return 'Git could not write. See whether the disk is full. Free some space, then try again.'
   const config = CONFIG_LOCKED.exec(output)?.[1]
-  const lock = config ? `${config}.lock` : LOCKED.exec(output)?.[1]
+  const named = config ? `${config}.lock` : LOCKED.exec(output)?.[1]
+  const lock = REFTABLE_LOCKED.test(output) ? REFTABLE_LOCK : named
   return lock
     ? `Another git holds ${lock}, or left it behind. If no git is running there, delete that file. Then try again.`
     : null

@@ -120,3 +120,13 @@ test("a bare clone's worktree opens where git must be told of a bare repository"
   project.git('config', '--global', 'safe.bareRepository', 'explicit')
   expect((await Repository.open(aside, project.env)).root).toBe(checkout)
 })
+
+test('a lock that is left on a reftable is explained @newer-git', async ({ open, expect, skip }) => {
+  const project = await open({ remote: 'none' })
+  skip(!project.git('help', '--config').includes('reftable.'), 'This git has no reftable.')
+  project.git('refs', 'migrate', '--ref-format=reftable')
+  project.write({ '.git/reftable/tables.list.lock': '' })
+  const { code, stdout, stderr } = await project.run()
+  expect(code).toBe(1)
+  expect(stdout + stderr).toContain('Another git holds reftable/tables.list.lock')
+})

@@ -86,8 +86,8 @@ export class Git {
     private readonly config: string[] = [],
   ) {}
 
-  at(folder: string): Git {
-    return new Git(folder, this.env, this.config)
+  at(folder: string, config: string[] = []): Git {
+    return new Git(folder, this.env, [...this.config, ...config])
   }
 
   /** For a checkout of someone else's code, where a hook or a filter with a relative path would be their program. */

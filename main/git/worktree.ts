@@ -18,6 +18,9 @@ import {
 import { requireLinked } from './worktree-link'
 
 const ONE_FOR_EACH_CORE = 0
+// Otherwise git can miss an edit that keeps a file's size and second. A person's own checkout keeps their settings:
+// another tool may have written its index, and git would then read every file at each look.
+const EVERY_STAT = ['core.trustctime=true', 'core.checkStat=default']
 
 /** Snapshots are ordered by the time in their names, which must rise even when the clock is put back. */
 let lastStamp = 0
@@ -74,6 +77,8 @@ export function addWorktree(
   })
 }
 
+const isSlipways = ({ places }: Repository, { path, work }: WorktreePlace): boolean => path === places.worktree(work)
+
 function looseRef(path: string): string | null {
   try {
     return readFileSync(path, 'utf8').trim()
@@ -95,11 +100,11 @@ export class Worktree {
     readonly git: Git,
     readonly gitDir: string,
   ) {
-    this.looks = new Looks(git, repository.git, gitDir, place.path === repository.places.worktree(place.work))
+    this.looks = new Looks(git, repository.git, gitDir, isSlipways(repository, place))
   }
 
   static async open(repository: Repository, place: WorktreePlace, like: Git = repository.git): Promise<Worktree> {
-    const git = like.at(place.path)
+    const git = like.at(place.path, isSlipways(repository, place) ? EVERY_STAT : [])
     await requireLinked(repository, place.path)
     return new Worktree(repository, place, git, await git.text(['rev-parse', '--absolute-git-dir']))
   }

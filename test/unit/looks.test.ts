@@ -1,7 +1,17 @@
 // The short cuts that a run takes in a repository of many files must give the tree that plain git does.
 import fc from 'fast-check'
 import { execFileSync } from 'node:child_process'
-import { readdirSync, readlinkSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  readdirSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { vi } from 'vitest'
@@ -127,6 +137,29 @@ test.for([
       await sleep(wait)
       expect((await worktree.snapshot('edited again')).tree).toBe(plainTree(project, worktree))
     }
+  },
+)
+
+test.for([
+  ['core.trustctime', 'false', 'mode', (path) => chmodSync(path, 0o755), (path) => chmodSync(path, 0o644)],
+  ['core.checkStat', 'minimal', 'name', (path) => renameSync(path, `${path}~`), (path) => renameSync(`${path}~`, path)],
+])(
+  'with %s=%s, a %s that changes and changes back hides no edit',
+  async ([setting, value, , change, changeBack], { open, expect }) => {
+    const project = await open({ remote: 'none', files: FILES })
+    project.git('config', setting, value)
+    await sleep(1010 - (Date.now() % 1000))
+    const worktree = await checkedOut(project)
+    const file = join(worktree.path, 'src/file99.txt')
+    const { mtime } = statSync(file)
+    writeFileSync(file, 'new')
+    // The edit bears the second of the checkout however slow the machine is.
+    utimesSync(file, mtime, mtime)
+    change(file)
+    await sleep(1050)
+    await worktree.snapshot('changed')
+    changeBack(file)
+    expect(pathsOf(await worktree.snapshot('changed back'))).toEqual(['src/file99.txt'])
   },
 )
 

@@ -4,7 +4,7 @@ import { closeSync, fstatSync, futimesSync, openSync, rmSync, statSync, writeFil
 import { join } from 'node:path'
 import { statsOf } from '../store/files'
 import type { Git } from './git'
-import { indexStats, isLargeIndex, MOST_PATHSPECS, withIndex } from './trees'
+import { INDEX_COPY, indexStats, isLargeIndex, MOST_PATHSPECS, withIndex } from './trees'
 
 /** The files that git doubts, or null once one of them may have an edit that only the doubt would find. */
 type Doubts = { indexedAt: number; paths: string[] | null }
@@ -51,7 +51,7 @@ export async function settleCheckout(git: Git, gitDir: string, within?: string[]
 
 /** The clock that stamps files can lag this one, and on a network's disk by any amount. */
 function fileClock(gitDir: string): number {
-  const probe = join(gitDir, `slipway-index-clock-${process.pid}`)
+  const probe = join(gitDir, `${INDEX_COPY}clock-${process.pid}`)
   writeFileSync(probe, '')
   const { mtimeMs } = statSync(probe)
   rmSync(probe)

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import { statsOf } from '../store/files'
+import { listFolder, statsOf } from '../store/files'
 import type { Git } from './git'
 
 export const MODES = { plain: '100644', executable: '100755', link: '120000', submodule: '160000', deleted: '000000' }
@@ -32,6 +32,9 @@ export const OBJECT_ID = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/
 export const MOST_PATHSPECS = 100
 /** Before it compares two trees, git would read the whole index for attributes. */
 export const WITHOUT_INDEX = { env: { GIT_INDEX_FILE: '' } }
+export const INDEX_COPY = 'slipway-index-'
+/** Far longer than any look, since git would take a copy that has gone for an empty index. */
+const ABANDONED_AFTER_MS = 24 * 3_600_000
 const CHECKSUM_BYTES = 20
 const MOST_REMEMBERED = 64
 const MOST_REMEMBERED_CHARS = 100_000
@@ -97,12 +100,21 @@ export function indexStats(gitDir: string): { checksum: string; size: number; mt
   }
 }
 
+/** A kill leaves its copy behind. A copy's `mtime` is the index's, so only its `ctime` tells its age. */
+function removeAbandonedCopies(gitDir: string): void {
+  for (const { name } of listFolder(gitDir)) {
+    const stats = name.startsWith(INDEX_COPY) && statsOf(join(gitDir, name))
+    if (stats && Date.now() - stats.ctimeMs > ABANDONED_AFTER_MS) rmSync(join(gitDir, name), { force: true })
+  }
+}
+
 export async function withIndex<T>(
   gitDir: string,
   { bytes, time }: IndexCopy,
   task: (env: PrivateIndex) => Promise<T>,
 ): Promise<T> {
-  const copy = join(gitDir, `slipway-index-${randomUUID()}`)
+  removeAbandonedCopies(gitDir)
+  const copy = join(gitDir, `${INDEX_COPY}${randomUUID()}`)
   try {
     if (bytes) writeFileSync(copy, bytes)
     else if (existsSync(join(gitDir, 'index'))) copyFileSync(join(gitDir, 'index'), copy)

@@ -323,3 +323,26 @@ exec "${readlinkSync(join(project.bin, 'git'))}" "$@"\n`
   const snapshots = project.git('for-each-ref', '--format=%(objectname)', `refs/slipway/${json.name}`).split('\n')
   expect(snapshots.map((commit) => project.git('show', `${commit}:src/file1.txt`))).toContain('mine')
 })
+
+test.sequential(
+  'a copy of the index that a kill has left goes a day later',
+  async ({ open, expect, onTestFinished }) => {
+    const project = await open({ remote: 'none' })
+    const worktree = await checkedOut(project)
+    await worktree.snapshot('before')
+    const left = ['slipway-index-killed', 'slipway-index-killed.lock']
+    for (const name of left) {
+      writeFileSync(join(worktree.gitDir, name), '')
+      // A copy bears the time of the index, which says nothing of its age.
+      utimesSync(join(worktree.gitDir, name), 0, 0)
+    }
+    const afterLook = async () => {
+      await worktree.snapshot('later')
+      return readdirSync(worktree.gitDir).filter((name) => name.includes('index'))
+    }
+    expect(await afterLook()).toEqual(['index', ...left])
+    const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 25 * 3_600_000)
+    onTestFinished(() => clock.mockRestore())
+    expect(await afterLook()).toEqual(['index'])
+  },
+)

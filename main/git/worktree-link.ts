@@ -10,7 +10,9 @@ export async function requireLinked(repository: Repository, path: string): Promi
   if (!existsSync(resolve(path, '.git')))
     throw new Error(`${path} has lost its .git file. Run "git worktree repair" in ${root}.`)
   if (path === root) return
-  const linked = resolve(path, /^gitdir: (.+)$/m.exec(readText(resolve(path, '.git')) ?? '')?.[1] ?? '')
+  const named = /^gitdir: (.+)$/m.exec(readText(resolve(path, '.git')) ?? '')?.[1] ?? ''
+  // With `worktree.useRelativePaths`, git counts the steps from where the worktree really is.
+  const linked = resolve(realpathSync.native(path), named)
   const own = join(commonDir, 'worktrees', basename(linked))
   if (existsSync(linked)) {
     if (!existsSync(own) || realpathSync.native(linked) === realpathSync.native(own)) return

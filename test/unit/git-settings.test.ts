@@ -1,5 +1,5 @@
 // A person's own git settings, language and variables change nothing that Slipway reads.
-import { readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { commitChanges } from '../../main/git/commit'
 import { fetchBranch } from '../../main/git/remote'
@@ -129,4 +129,20 @@ test('a lock that is left on a reftable is explained @newer-git', async ({ open,
   const { code, stdout, stderr } = await project.run()
   expect(code).toBe(1)
   expect(stdout + stderr).toContain('Another git holds reftable/tables.list.lock')
+})
+
+// Git has this setting from 2.48.
+test('a copy leaves a worktree with relative paths to the original, behind a link too @newer-git', async ({
+  open,
+  expect,
+}) => {
+  const project = await open({ remote: 'none' })
+  project.git('config', 'worktree.useRelativePaths', 'true')
+  const [far, near, copy] = ['a/disk/far/away', 'near', 'copy'].map((name) => join(project.base, name))
+  mkdirSync(far, { recursive: true })
+  symlinkSync(far, near)
+  const place = { work: 'w', path: join(near, 'w'), base: project.git('rev-parse', 'HEAD'), branch: 'w' }
+  await addWorktree(await Repository.open(project.root, project.env), place.path, place.branch, place.base)
+  cpSync(project.root, copy, { recursive: true })
+  await expect(Worktree.open(await Repository.open(copy, project.env), place)).rejects.toThrow('is a copy')
 })

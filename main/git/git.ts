@@ -53,7 +53,13 @@ const DEFAULTS: Record<string, string[]> = {
   commit: ['i18n.commitEncoding=UTF-8'],
   'diff-tree': [OWN_ATTRIBUTES],
   grep: ['color.grep=never', NO_SUBMODULES, OWN_ATTRIBUTES],
-  log: ['log.showSignature=false', 'log.follow=false', 'log.showRoot=true', 'i18n.logOutputEncoding=UTF-8'],
+  log: [
+    'log.showSignature=false',
+    'log.follow=false',
+    'log.showRoot=true',
+    'i18n.logOutputEncoding=UTF-8',
+    'trailer.separators=:',
+  ],
   // No snapshot holds the edits inside a submodule.
   'read-tree': [NO_SUBMODULES],
   restore: [NO_SUBMODULES],

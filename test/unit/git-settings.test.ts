@@ -5,6 +5,7 @@ import { commitChanges } from '../../main/git/commit'
 import { fetchBranch } from '../../main/git/remote'
 import { Repository } from '../../main/git/repository'
 import { addWorktree, Worktree } from '../../main/git/worktree'
+import { SAVED_BY, savedMessage } from '../../main/plans/branch/saved-commit'
 import { evidenceIn } from '../../main/review/evidence'
 import { takeInventory } from '../../main/review/inventory'
 import { test } from '../support/pipeline'
@@ -13,7 +14,7 @@ import { writeFiles } from '../support/project'
 const SETTINGS = `[color]\nui = always\n[core]\nautocrlf = true\nsafecrlf = true
 [diff]\nnoprefix = true\nsuppressBlankEmpty = true\n[i18n]\ncommitEncoding = ISO-8859-1
 [log]\nshowSignature = true\nfollow = true\n[status]\nshowUntrackedFiles = no\n[submodule]\nrecurse = true
-[fetch]\nprune = true\npruneTags = true\n`
+[fetch]\nprune = true\npruneTags = true\n[trailer]\nseparators = "#"\n`
 const VARIABLES = { LC_ALL: 'C.UTF-8', LANGUAGE: 'de', GIT_LITERAL_PATHSPECS: '1', GIT_DIFF_OPTS: '--unified=0' }
 
 async function openOdd(project) {
@@ -46,6 +47,11 @@ test('odd settings change no snapshot, diff, search, commit, log or advice', asy
     .replace('\n\n', '\ngpgsig -----BEGIN SSH SIGNATURE-----\n x\n\n')
   const id = await git.text(['hash-object', '-t', 'commit', '-w', '--stdin'], { input: signed })
   expect.soft(await git.text(['log', '-1', '--format=%s', id])).toBe('Grüße')
+
+  const saved = project.git('commit-tree', '-m', savedMessage('260101-ab12-odd', 1), tree)
+  expect
+    .soft(await git.text(['log', `--format=%(trailers:key=${SAVED_BY},valueonly)`, saved]))
+    .toContain('260101-ab12-odd')
 
   writeFiles(worktree.gitDir, { 'index.lock': '' })
   await expect.soft(git.run(['add', '--all'])).rejects.toThrow('Another git holds')

@@ -24,10 +24,10 @@ export const unpushedBase = ({ remote, branch }: Base): string =>
 
 const USUAL_DEFAULTS = ['main', 'master', 'trunk']
 // Without the empty map, a mirror's own refspec would move its local branch too. FETCH_HEAD is the person's: their
-// `git pull` may be about to read it.
+// `git pull` may be about to read it. Git's upkeep can run a program, and a fetch comes before any trust.
 const FETCH = [
   ...['fetch', '--no-tags', '--verbose', '--progress', '--refmap='],
-  ...['--no-write-fetch-head', '--no-recurse-submodules'],
+  ...['--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'],
 ]
 const READING = { silenceMinutes: 2 }
 // Long enough for a pre-push hook that runs a quiet test suite.

@@ -1,5 +1,5 @@
 // A person's own git settings, language and variables change nothing that Slipway reads.
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { commitChanges } from '../../main/git/commit'
 import { fetchBranch } from '../../main/git/remote'
@@ -151,4 +151,22 @@ test('a copy leaves a worktree with relative paths to the original, behind a lin
   await addWorktree(await Repository.open(project.root, project.env), place.path, place.branch, place.base)
   cpSync(project.root, copy, { recursive: true })
   await expect(Worktree.open(await Repository.open(copy, project.env), place)).rejects.toThrow('is a copy')
+})
+
+// From 2.42, git's upkeep runs this program, and a fetch comes before any trust.
+test("Slipway's fetch starts no upkeep, which could run a program of the repository @newer-git", async ({
+  open,
+  expect,
+}) => {
+  const project = await open({ files: { trap: '#!/bin/sh\ntouch "$HOME/ran"\n' } })
+  const due = { 'maintenance.gc.enabled': 'true', 'gc.autoPackLimit': '1', 'gc.autoDetach': 'false' }
+  for (const setting of Object.entries({ ...due, 'gc.recentObjectsHook': './trap' })) project.git('config', ...setting)
+  for (const name of ['one', 'two']) {
+    project.git('update-ref', `refs/heads/${name}`, project.git('commit-tree', '-m', name, 'HEAD^{tree}'))
+    project.git('repack')
+  }
+  const old = project.git('commit-tree', '-m', 'Unreachable', 'HEAD^{tree}')
+  utimesSync(join(project.root, '.git/objects', old.slice(0, 2), old.slice(2)), 1, 1)
+  await fetchBranch((await Repository.open(project.root, project.env)).git, 'origin', 'main')
+  expect(existsSync(join(project.home, 'ran'))).toBe(false)
 })

@@ -1,8 +1,9 @@
 import type { DiffLine } from '../../contract/diff'
 import { inMegabytes, LIMITS } from '../../contract/limits'
 import { total } from '../../contract/total'
-import { type Git, GitOutputTooLarge } from '../git/git'
+import { type Git, type GitOptions, GitOutputTooLarge } from '../git/git'
 import { changedLinesIn } from '../git/numstat'
+import { withOwnAttributes } from '../git/own-attributes'
 import { MODES } from '../git/trees'
 
 export interface Range {
@@ -40,11 +41,19 @@ const DIFF = ['diff-tree', '-r', '--find-renames', '--no-ext-diff', '--no-textco
 
 /** `git` must run in the main checkout, so that a worker's `.gitattributes` cannot pass code off as binary. */
 export async function takeInventory(git: Git, base: string, tree: string): Promise<ChangedFile[]> {
+  const files = await filesBetween(git, base, tree)
+  if (!files.some(isBinary)) return files
+  // A worker can also write git's settings and `.git/info/attributes`. A partial clone has fetched the blobs by now.
+  const [from = '', to = ''] = (await git.text(['rev-parse', `${base}^{tree}`, `${tree}^{tree}`])).split('\n')
+  return withOwnAttributes(git, (env) => filesBetween(git, from, to, env))
+}
+
+async function filesBetween(git: Git, base: string, tree: string, env?: GitOptions['env']): Promise<ChangedFile[]> {
   const [names, patch] = await Promise.all([
-    readDiff(git, ['-z', '--raw', base, tree]),
-    readPatch(git, base, tree),
+    readDiff(git, ['-z', '--raw', base, tree], env),
+    readPatch(git, base, tree, env),
   ]).catch(async (cause: unknown) => {
-    const bulk = cause instanceof DiffTooLarge && (await bulkOf(git, base, tree).catch(() => null))
+    const bulk = cause instanceof DiffTooLarge && (await bulkOf(git, base, tree, env).catch(() => null))
     throw bulk ? new Error(`${TOO_LARGE} Most of its lines are in ${bulk}.`, { cause }) : cause
   })
   const sections = splitPatch(patch)
@@ -65,14 +74,14 @@ const TOO_LARGE = `The diff is over the limit of ${LIMITS.diffLines} lines or ${
 
 class DiffTooLarge extends Error {}
 
-const readDiff = (git: Git, args: string[]): Promise<string> =>
-  git.text([...DIFF, ...args], { mostBytes: LIMITS.diffBytes }).catch((error: unknown) => {
+const readDiff = (git: Git, args: string[], env: GitOptions['env']): Promise<string> =>
+  git.text([...DIFF, ...args], { env, mostBytes: LIMITS.diffBytes }).catch((error: unknown) => {
     throw error instanceof GitOutputTooLarge ? new DiffTooLarge(TOO_LARGE) : error
   })
 
 /** The deepest folder or file that has most of the changed lines. None if they are few, and so not what is too large. */
-async function bulkOf(git: Git, base: string, tree: string): Promise<string | null> {
-  const listing = await readDiff(git, ['-z', '--numstat', '--no-renames', base, tree])
+async function bulkOf(git: Git, base: string, tree: string, env: GitOptions['env']): Promise<string | null> {
+  const listing = await readDiff(git, ['-z', '--numstat', '--no-renames', base, tree], env)
   const linesIn = new Map<string, number>()
   let all = 0
   for (const { path, added, deleted } of changedLinesIn(listing)) {
@@ -87,8 +96,8 @@ async function bulkOf(git: Git, base: string, tree: string): Promise<string | nu
   return [...linesIn].findLast(([, lines]) => lines > most)?.[0] ?? null
 }
 
-async function readPatch(git: Git, base: string, tree: string): Promise<string[]> {
-  const lines = (await readDiff(git, ['--patch', '--unified=3', base, tree])).split('\n', LIMITS.diffLines + 1)
+async function readPatch(git: Git, base: string, tree: string, env: GitOptions['env']): Promise<string[]> {
+  const lines = (await readDiff(git, ['--patch', '--unified=3', base, tree], env)).split('\n', LIMITS.diffLines + 1)
   if (lines.length > LIMITS.diffLines) throw new DiffTooLarge(TOO_LARGE)
   return lines
 }

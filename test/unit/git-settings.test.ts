@@ -118,6 +118,36 @@ test('attributes from another tree do not pass code off as binary @newer-git', a
   expect(await hunksWith({}), "the checkout's own attributes").toEqual([])
 })
 
+test.for([
+  ['.git/info/attributes', (project) => project.write({ '.git/info/attributes': '*.js -diff\n' })],
+  ['attributes in the home', (project) => writeFiles(project.home, { '.config/git/attributes': '*.js binary\n' })],
+  ['a low core.bigFileThreshold', (project) => project.git('config', 'core.bigFileThreshold', '1')],
+  ['diff.default.binary', (project) => project.git('config', '--global', 'diff.default.binary', 'true')],
+])('code is not passed off as binary by %s', async ([, hide], { open, expect }) => {
+  const project = await open({ files: { '.gitattributes': '*.lock -diff\n' } })
+  project.write({ 'src/greet.js': 'Hidden\n', 'a.lock': 'Generated\n', 'b.png': '\0' })
+  project.git('add', '--all')
+  project.git('commit', '--message=More')
+  hide(project)
+  expect(project.git('show', '--', 'src')).toContain('Binary files')
+  const { git } = await Repository.open(project.root, project.env)
+  const files = await takeInventory(git, 'HEAD~', 'main')
+  expect(files.map(({ path, hunks }) => `${path} ${hunks.length}`)).toEqual(['a.lock 0', 'b.png 0', 'src/greet.js 1'])
+})
+
+test('a partial clone shows a diff with a binary in it', async ({ open, expect }) => {
+  const project = await open({ remote: 'plain', files: { '.gitattributes': '*.lock -diff\n' } })
+  project.git('switch', '--create', 'more')
+  project.write({ 'src/greet.js': 'New\n', 'a.lock': 'Generated\n', 'b.png': '\0' })
+  project.git('add', '--all')
+  project.git('commit', '--message=More')
+  project.git('push', 'origin', 'more')
+  project.remoteGit('config', 'uploadpack.allowFilter', 'true')
+  project.gitIn(project.base, 'clone', '--filter=blob:none', `file://${project.bare}`, 'partial')
+  const { git } = await Repository.open(join(project.base, 'partial'), project.env)
+  expect((await takeInventory(git, 'main', 'origin/more')).map(({ hunks }) => hunks.length)).toEqual([0, 0, 1])
+})
+
 test("a bare clone's worktree opens where git must be told of a bare repository", async ({ open, expect }) => {
   const project = await open()
   const [aside, checkout] = ['aside', 'checkout'].map((name) => join(project.base, name))

@@ -1,15 +1,14 @@
 import type { IPty } from 'node-pty'
 import { randomUUID } from 'node:crypto'
-import { existsSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { EngineEvent } from '../../contract/events'
-import { LIMITS } from '../../contract/limits'
 import { PLAIN_MODES, type Worker, type WorkerAlert } from '../../contract/workers'
-import { readText, writeText } from '../store/files'
+import { writeText } from '../store/files'
 import { builtProgram } from '../store/places'
 import { endProcessTree, markerOf } from '../system/process-tree'
 import type { Order } from '../workers/host/calls'
-import { saveEnding } from '../workers/host/ending-file'
+import { hasAnswer, saveEnding } from '../workers/host/ending-file'
 import {
   decodeMessage,
   ORDER_FILE,
@@ -19,7 +18,6 @@ import {
 } from '../workers/host/runner-protocol'
 import { JOURNALS } from '../workers/journals/journals'
 import type { Ending } from '../workers/program'
-import { parseEvent } from '../workers/streams/stream'
 import { Meter } from './meter'
 import { OutputLog } from './output-log'
 import { startRunner } from './runners'
@@ -207,14 +205,4 @@ function requireStartable(cwd: string): void {
   if (!existsSync(cwd)) throw new Error(`Nothing can run in ${cwd}, since that folder has gone. Try again.`)
   if (![process.execPath, builtProgram('runner')].every((file) => existsSync(file)))
     throw new Error('Slipway was moved or removed while it was running. Quit it, and start it again.')
-}
-
-function hasAnswer(file: string): boolean {
-  try {
-    // Waiting cannot make it smaller. Whoever reads the answer refuses it.
-    if (statSync(file).size > LIMITS.answerBytes) return true
-    return parseEvent(readText(file, LIMITS.answerBytes) ?? '') !== null
-  } catch {
-    return false
-  }
 }

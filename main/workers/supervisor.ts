@@ -15,7 +15,7 @@ import { currentPauses, pauseProvider } from './pauses'
 import type { Ending } from './program'
 import { waiting, whenFree } from './queue'
 import { isRefusal, RouteRefused } from './refusal'
-import { readTurn, takeTurn, type TurnOrder } from './turn'
+import { readTurn, resultFileOf, takeTurn, type TurnOrder } from './turn'
 import { logTurn, writeOffEndedTurn } from './turn-log'
 import { newJobFolder, type Workbench } from './workbench'
 
@@ -53,7 +53,7 @@ export async function supervise<Answer>(bench: Workbench, job: Job<Answer>, requ
   for (let overloads = 0, limits = 0; ;) {
     const taken = inheritedTurn(bench, request) ?? (await freshTurn(bench, job, { ...request, resume, before }))
     const { open, after, isInherited } = taken
-    const ending = endingOfTurn(open.folder, taken.ending)
+    const ending = endingOfTurn(open.folder, taken.ending, open.inPane ? resultFileOf(open.folder) : undefined)
     const result = readTurn(bench, agent, open, job.access, ending)
     const log: Answered['log'] = (outcome, more) =>
       logTurn(bench, agent, { open, ending, after: after.commit, result, outcome, ...more })

@@ -14,6 +14,8 @@ import { composePrompt } from './prompt'
 import { readingCopyOf, withReadingCopy } from './reading-copy'
 import type { Workbench } from './workbench'
 
+export const resultFileOf = (jobFolder: string): string => join(answerFolderOf(jobFolder), 'result.json')
+
 export interface TurnOrder {
   agent: Agent
   open: OpenJob
@@ -31,7 +33,7 @@ export function turnOf(
 ): Turn {
   const cwd =
     bench.blindCopy ?? (access === 'read' && agent.readsBy === 'copy' ? readingCopyOf(bench) : bench.worktree.path)
-  const files = { promptFile: join(folder, 'prompt.md'), resultFile: join(answerFolderOf(folder), 'result.json') }
+  const files = { promptFile: join(folder, 'prompt.md'), resultFile: resultFileOf(folder) }
   return {
     access,
     cwd,

@@ -1,9 +1,12 @@
 import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { LIMITS } from '../../../contract/limits'
+import { readText } from '../../store/files'
 import { RecordFile } from '../../store/record-file'
 import { Told } from '../journals/journal'
 import type { Ending } from '../program'
+import { parseEvent } from '../streams/stream'
 import { ORDER_FILE, SUCCESS_FILE } from './runner-protocol'
 
 const EndingRecord = z.object({
@@ -36,9 +39,23 @@ export function savedEnding(jobFolder: string): Ending {
   }
 }
 
-/** An agent that had finished when its host died is no orphan: its answer is in its files, and needs no screen. */
-export const endingOfTurn = (jobFolder: string, ending: Ending): Ending =>
-  ending.cause === 'orphaned' && existsSync(join(jobFolder, SUCCESS_FILE))
+export function hasAnswer(file: string): boolean {
+  try {
+    // Waiting cannot make it smaller. Whoever reads the answer refuses it.
+    if (statSync(file).size > LIMITS.answerBytes) return true
+    return parseEvent(readText(file, LIMITS.answerBytes) ?? '') !== null
+  } catch {
+    return false
+  }
+}
+
+/**
+ * An agent that had finished when its host died is no orphan: its answer is in its files, and needs no screen. One in a
+ * pane never exits by itself, and has finished once it has written `answerFile`.
+ */
+export const endingOfTurn = (jobFolder: string, ending: Ending, answerFile?: string): Ending =>
+  ending.cause === 'orphaned' &&
+  (existsSync(join(jobFolder, SUCCESS_FILE)) || (answerFile !== undefined && hasAnswer(answerFile)))
     ? { ...ending, cause: 'exit', exitCode: 0 }
     : ending
 

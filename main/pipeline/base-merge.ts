@@ -62,6 +62,7 @@ export async function mergeBase(run: ChangeRun, base: NewBase, fields: Partial<C
     troubles: [...troubles, merge],
     feedback: conflicts.length > 0 ? 'unresolved' : 'reviewing',
     hookedCommit: null,
+    bringingIn: null,
     ...fields,
   })
   if (conflicts.length > 0) pane.say(`It conflicts with ${base.branch} in ${listSome(conflicts)}`, 'bad')
@@ -87,6 +88,9 @@ export async function abandonMerge(run: ChangeRun): Promise<void> {
   if (!merge) return
   const attempt = await worktree.snapshot('before calling off the merge')
   await worktree.restore(merge.before)
+  // A push that was refused leaves the merge's commit on the branch, which a person may go on to merge by hand.
+  if (record.data.unpushed && (await worktree.git.commitOf('HEAD')) === record.data.unpushed)
+    await worktree.git.run(['reset', '--mixed', record.data.tip, '--'])
   const base = record.data.tip === merge.head ? merge.from : await keepLaterCommits(run, merge)
   // Reviews of the merge say nothing of the commit that the pull request has.
   record.set({ base, reviews: record.data.reviews.slice(0, merge.reviewCount) })

@@ -5,6 +5,7 @@ import { requireTrust } from '../settings/trust'
 import { writeSetAside } from '../store/set-aside'
 import { rejoinOpenJob } from '../workers/rejoin'
 import { settleAdoption } from './adopted/run'
+import { takeBackHalfBroughtIn } from './bring-in'
 import { type ChangeRun, issuesOf } from './change-run'
 import { pauseDismissalWatch, resumeDismissalWatch } from './dismissal-watch'
 import type { Follower } from './extensions'
@@ -43,6 +44,7 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
     resumeDismissalWatch(run)
     await rejoinOpenJob(run)
     await requireOwnBranch(run)
+    await takeBackHalfBroughtIn(run)
     await takeBackLeftTrespasses(run)
     if (record.data.veto) await (await run.extensions.rounds()).finishVeto(run, record.data.veto)
     await followRemote(run)

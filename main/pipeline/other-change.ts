@@ -1,12 +1,12 @@
 // What waiting and stacking share: finding out whether the other change has merged, and moving to a new base.
 import { NeedsPerson } from '../../contract/errors'
 import { listSome } from '../../contract/words'
-import { bringIn } from '../git/commit'
 import { type Base, freshBase } from '../git/remote'
 import { reachGitHub } from '../github/client'
 import { readPull } from '../github/pulls'
 import { settleMemoryConflicts } from '../memory/regenerate'
 import type { ChangeRecord } from '../store/change-record'
+import { bringInOnRecord } from './bring-in'
 import type { ChangeRun } from './change-run'
 
 /** `merged-elsewhere` is a merge that the fetched default branch lacks: an unpushed one, or one into another branch. */
@@ -28,7 +28,7 @@ export async function mergeStateOf({ repository, signal }: ChangeRun, other: Cha
 /** Brings a new base into the files, settles the conflicts that code can, and returns the others. */
 export async function bringInBase(run: ChangeRun, commit: string, head: string): Promise<string[]> {
   const { record, worktree } = run
-  const conflicted = await bringIn(worktree, { from: record.data.base, to: commit, head })
+  const conflicted = await bringInOnRecord(run, { from: record.data.base, to: commit, head })
   return settleMemoryConflicts(worktree.git, conflicted)
 }
 
@@ -42,7 +42,7 @@ export async function moveOnto(run: ChangeRun, commit: string, fields: Partial<C
   if (commit === base) return record.set(fields)
   const head = tip === base ? commit : tip
   const left = await bringInBase(run, commit, head)
-  record.set({ ...fields, base: commit, tip: head, hookedCommit: null })
+  record.set({ ...fields, base: commit, tip: head, hookedCommit: null, bringingIn: null })
   worktree.moveBase(commit)
   if (left.length === 0) return
   const message = `Its new base conflicts with the work here. Resolve the markers in ${listSome(left)}, then continue.`

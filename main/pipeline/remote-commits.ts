@@ -3,13 +3,13 @@ import { join } from 'node:path'
 import { NeedsPerson } from '../../contract/errors'
 import { count, listSome } from '../../contract/words'
 import { CHANGES_FOLDER } from '../changes/names'
-import { bringIn } from '../git/commit'
 import { forkPoint } from '../git/history'
 import { fetchBranch, remoteTip } from '../git/remote'
 import { settleMemoryConflicts } from '../memory/regenerate'
 import { pushRemoteOf } from '../store/change-record'
 import { newJobFolder } from '../workers/workbench'
 import { freshTarget } from './adopted/run'
+import { bringInOnRecord } from './bring-in'
 import { type ChangeRun, issuesOf, requireApproval } from './change-run'
 import { changeBelow } from './stack'
 
@@ -28,7 +28,7 @@ export async function bringInCommits(run: ChangeRun, from: string, to: string): 
   // Another machine keeps a tracked change's folder too. The issue is what the two share, so this one's stays whole.
   const own = record.data.tracked && join(newJobFolder(run, 'bring-in'), 'change')
   if (own) cpSync(changeFolder, own, { recursive: true, verbatimSymlinks: true })
-  const brought = await bringIn(worktree, { from, to, head: to }).finally(() => {
+  const brought = await bringInOnRecord(run, { from, to, head: to }).finally(() => {
     if (own) cpSync(own, changeFolder, { recursive: true, verbatimSymlinks: true })
   })
   const others = brought.filter((path) => !own || !path.startsWith(`${CHANGES_FOLDER}/${work}/`))
@@ -58,7 +58,7 @@ export async function takeInRemoteCommits(run: ChangeRun): Promise<void> {
   const base = !(await git.isAncestor(ours, tip)) && (await git.isAncestor(forked, ours)) ? ours : forked
   const conflicted = await bringInCommits(run, tip, theirs)
   // They may have brought new dependencies.
-  record.set({ tip: theirs, base, unpushed: null, hookedCommit: null, setupOwed: true })
+  record.set({ tip: theirs, base, unpushed: null, hookedCommit: null, setupOwed: true, bringingIn: null })
   worktree.moveBase(base)
   await (await issuesOf(run))?.dropOtherFolders(run)
   if (conflicted.length === 0) return

@@ -192,6 +192,7 @@ async function restoreCourse(run: ChangeRun, then: ChangeRecord, more?: Partial<
     comments: [...then.comments, ...answered],
     sentBack: null,
     hookedCommit: null,
+    bringingIn: null,
     recordsOwed: false,
     wanted: null,
     waiting: null,

@@ -161,6 +161,8 @@ export const ChangeRecord = JobLog.extend({
   pullFailure: orNull(z.string()),
   compareUrl: orNull(z.string()),
   merged: z.boolean().default(false),
+  /** Commits that are on their way into the files, and a snapshot from before them. */
+  bringingIn: orNull(z.object({ before: z.string(), from: z.string(), to: z.string() })),
   /** The files in which a local merge conflicted. That holds for as long as the change has this base. */
   localConflict: orNull(z.object({ base: z.string(), files: z.array(z.string()) })),
   comments: z.array(SortedComment).default([]),

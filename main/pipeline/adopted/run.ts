@@ -7,13 +7,13 @@ import { checkoutOf, headOf, strangersWork } from '../../adopt/branch'
 import { isThinPlan } from '../../adopt/documents'
 import { readPlan } from '../../changes/plan'
 import { readStatus } from '../../changes/status'
-import { bringIn } from '../../git/commit'
 import { forkPoint } from '../../git/history'
 import { type Base, fetchBranch, freshBase } from '../../git/remote'
 import type { TreeChange } from '../../git/trees'
 import type { PullRequest } from '../../github/pulls'
 import type { Adoption } from '../../store/adoption'
 import { ofKinds, restate } from '../../workers/workbench'
+import { bringInOnRecord } from '../bring-in'
 import { type ChangeRun, requireApproval } from '../change-run'
 import type { LoopName } from '../repair-loop'
 import { adoptIntake } from './intake'
@@ -48,8 +48,8 @@ async function followBranch(run: ChangeRun, adopted: Adoption): Promise<void> {
   const message = `${branch} has new commits that may not be yours. Approve to bring them in, run them and review them.`
   requireApproval(run, message, strangers ? [strangers] : [])
 
-  const conflicted = await bringIn(worktree, { from: tip, to: head.commit, head: head.commit })
-  const moved = { tip: head.commit, base, unpushed: null, hookedCommit: null, hydrateOwed: true }
+  const conflicted = await bringInOnRecord(run, { from: tip, to: head.commit, head: head.commit })
+  const moved = { tip: head.commit, base, unpushed: null, hookedCommit: null, hydrateOwed: true, bringingIn: null }
   record.set({ ...moved, adopted: { ...adopted, head: head.commit } })
   worktree.moveBase(base)
   run.pane.say(`${branch} has moved to ${shortCommit(head.commit)}, and the change has followed it.`)

@@ -59,7 +59,7 @@ export async function moveOntoBranch(run: ChangeRun, branch: string, start: Star
   const { git } = worktree
   const from = record.data.tip
   const conflicted = from === start.tip ? [] : await bringInCommits(run, from, start.tip)
-  record.set({ ...start, setupOwed: record.data.setupOwed || from !== start.tip })
+  record.set({ ...start, setupOwed: record.data.setupOwed || from !== start.tip, bringingIn: null })
   worktree.moveBase(start.base)
   await worktree.snapshot('before taking the linked branch')
   await dropOtherFolders(run)

@@ -1,0 +1,38 @@
+// Brings commits into a change's files. Done twice, that would put one conflict inside another, so it is on record.
+import { shortCommit } from '../../contract/pull-rules'
+import { listSome } from '../../contract/words'
+import { bringIn, filesLeftInConflict } from '../git/commit'
+import { treeChanges, treeWith } from '../git/trees'
+import { notify } from '../workers/workbench'
+import type { ChangeRun } from './change-run'
+
+/** The caller clears `bringingIn`, in the write that records the new base or tip. */
+export async function bringInOnRecord(
+  run: ChangeRun,
+  order: Record<'from' | 'to' | 'head', string>,
+): Promise<string[]> {
+  const { commit: before } = await run.worktree.snapshot('before bringing in commits')
+  run.record.set({ bringingIn: { before, from: order.from, to: order.to } })
+  return bringIn(run.worktree, order)
+}
+
+/** Puts back only the files that those commits can have changed, since a person may have edited others meanwhile. */
+export async function takeBackHalfBroughtIn(run: ChangeRun): Promise<void> {
+  const { record, worktree } = run
+  const { git, gitDir } = worktree
+  if (!record.data.bringingIn) return
+  const { before, from, to } = record.data.bringingIn
+  const now = await worktree.snapshot('before taking back commits that were half brought in')
+  const incoming = (await treeChanges(git, from, to)).map(({ path }) => path)
+  // A file that the change has renamed has its conflict under the new name.
+  const reached = new Set([...incoming, ...(await filesLeftInConflict(worktree, now.tree))])
+  const reversals = (await treeChanges(git, now.tree, before)).filter(({ path }) => reached.has(path))
+  if (reversals.length > 0) {
+    const paths = listSome(reversals.map(({ path }) => path))
+    const kept = `Snapshot ${shortCommit(now.commit)} has any edits made since.`
+    notify(run, `Bringing in ${shortCommit(to)} was cut off, so these are back as they were before: ${paths}. ${kept}`)
+    await worktree.restore(await treeWith(git, gitDir, now.tree, reversals))
+  }
+  await git.run(['reset', '--mixed', 'HEAD', '--'])
+  record.set({ bringingIn: null })
+}

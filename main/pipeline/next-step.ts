@@ -11,7 +11,7 @@ import { isWaived } from './waiver'
 /** The whole control flow of the pipeline, as a pure function. A restart asks it again, and gets the same answer. */
 export function nextStep(state: PipelineState): Step {
   const { progress, record } = state
-  if (record.recordsOwed && isSettled(progress.ship)) return { do: 'push-records' }
+  if (areRecordsDue(state)) return { do: 'push-records' }
   const stage = openStage(progress)
   if (!stage || isSettled(progress[state.until])) return { do: 'stop' }
   if (record.gitSettings === null || record.setupOwed) return { do: 'furnish' }
@@ -24,6 +24,10 @@ export function nextStep(state: PipelineState): Step {
   return isHeldBack ? authorStep(state) : BY_STAGE[stage](state)
 }
 
+/** They are owed before the status moves, so that no crash loses the debt, and due only once it has. */
+const areRecordsDue = ({ progress, record }: Pick<PipelineState, 'progress' | 'record'>): boolean =>
+  record.recordsOwed && isSettled(progress.ship) && !(record.shipped === 'local' && progress['review-pr'] === 'active')
+
 /** Whether `nextStep` may read what follows from the code. To find that out, git has to look at every file. */
 export function restsOnCode({
   progress,
@@ -31,7 +35,7 @@ export function restsOnCode({
   until,
 }: Pick<PipelineState, 'progress' | 'record' | 'until'>): boolean {
   if (!isSettled(progress.apply) || isSettled(progress[until])) return false
-  if (record.recordsOwed && isSettled(progress.ship)) return false
+  if (areRecordsDue({ progress, record })) return false
   const stage = openStage(progress)
   if (stage === 'review') return progress.review === 'failed'
   return stage !== 'review-pr' || record.feedback !== null

@@ -19,8 +19,9 @@ import { takeInRemoteCommits } from '../remote-commits'
 import { finishIfClosed } from './review-pr'
 
 export function reopenPull({ changeFolder, record }: ChangeRun, inspects: boolean): void {
-  if (isSettled(readStatus(changeFolder).progress['review-pr'])) moveStage(changeFolder, 'reset', 'review-pr')
+  // The record first: after a crash between the two, an open stage that owed nothing would just end again.
   if (inspects) record.set({ inspectOwed: true })
+  if (isSettled(readStatus(changeFolder).progress['review-pr'])) moveStage(changeFolder, 'reset', 'review-pr')
 }
 
 /** A person has asked, so the loop gets all of its repairs again, and nothing counts as tried. */

@@ -73,8 +73,8 @@ export async function triage(run: ChangeRun): Promise<void> {
   const { changeFolder, record, pane } = run
   // The repair of a local merge ends here, and leaves the status as ship did.
   if (record.data.shipped === 'local') {
-    moveStage(changeFolder, 'skip', 'review-pr')
-    return record.set({ recordsOwed: true })
+    record.set({ recordsOwed: true })
+    return moveStage(changeFolder, 'skip', 'review-pr')
   }
   pane.begin('Reading the pull request')
   const open = await finishIfClosed(run)

@@ -15,7 +15,7 @@ import { abandonMerge } from './base-merge'
 import type { ChangeRun } from './change-run'
 import { wishForCopilot } from './copilot-review'
 import { checkSending, sendComments } from './line-comments'
-import { requireBasePushed } from './local-merge'
+import { requireBasePushed, requireUnmerged } from './local-merge'
 import { answerPlanStop, overrulePlanReview, restartPlanLoop } from './plan-review/loop'
 import { repairAfresh } from './stages/inspect'
 import { reviewAgain } from './stages/review'
@@ -146,7 +146,10 @@ export async function recordDecision(run: ChangeRun, decision: Decision): Promis
       if (shipped === 'local') record.set({ inspectOwed: false })
       return feedback ? dropFixes(run) : record.set({ declined: [...declined, ...keys] })
     case 'repair-pull':
-      if (shipped === 'local') await requireBasePushed(run)
+      if (shipped === 'local') {
+        await requireUnmerged(run)
+        await requireBasePushed(run)
+      }
       return repairAfresh(run)
     case 'open-pull':
       if (isSettled(progress.ship)) moveStage(changeFolder, 'reset', 'ship')

@@ -1,9 +1,9 @@
 import { UsageError } from '../../contract/errors'
 import { listSome, shellWord } from '../../contract/words'
 import type { Git } from '../git/git'
+import { freshBase } from '../git/remote'
 import type { Repository } from '../git/repository'
 import { settleMemoryConflicts } from '../memory/regenerate'
-import { freshTarget } from './adopted/run'
 import type { ChangeRun } from './change-run'
 
 export class LocalConflict extends Error {
@@ -27,7 +27,10 @@ export async function mergeLocally(
   if ((await repository.currentBranch()) !== into) {
     throw new Error(`Your checkout is not on ${into}, and Slipway never switches it. Switch to ${into}, then merge.`)
   }
-  if (await git.commitOf('MERGE_HEAD')) throw new Error('Your checkout is in the middle of a merge. Finish that first.')
+  const merging = await git.commitOf('MERGE_HEAD')
+  // A crash can have left this one open. It is not aborted, since a person may have worked on it since.
+  const wayOut = merging === commit ? ` It is that of ${branch}: settle it and commit, or run "git merge --abort".` : ''
+  if (merging) throw new Error(`Your checkout is in the middle of a merge. Finish that first.${wayOut}`)
   try {
     await git.run(['merge', '--no-edit', '--no-autostash', '-m', `Merge branch '${branch}'`, commit])
   } catch (cause) {
@@ -43,12 +46,21 @@ export async function mergeLocally(
   }
 }
 
+/** The card shows a conflict until the next merge, also if the person has settled it by hand. */
+export async function requireUnmerged({ record, repository, work }: ChangeRun): Promise<void> {
+  const { tip, defaultBranch } = record.data
+  if (!(await repository.git.isAncestor(tip, `refs/heads/${defaultBranch}`))) return
+  throw new UsageError(
+    `Your ${defaultBranch} has this change already. To mark it as merged: slipway merge ${shellWord(work)}`,
+  )
+}
+
 /** A repair pushes the change with its base merged in, and that must not be what publishes the person's own commits. */
 export async function requireBasePushed(run: ChangeRun): Promise<void> {
   const { remote, defaultBranch } = run.record.data
   if (!remote) return
-  const { commit } = await freshTarget(run)
-  if (await run.repository.git.isAncestor(`refs/heads/${defaultBranch}`, commit)) return
+  const { commit, isUnpushed } = await freshBase(run.repository, run.signal, remote)
+  if (!isUnpushed && (await run.repository.git.isAncestor(`refs/heads/${defaultBranch}`, commit))) return
   throw new UsageError(
     `Your ${defaultBranch} has commits that ${remote} lacks, and a repair would push them with the change. ` +
       `Push them first: git push ${shellWord(remote)} ${shellWord(defaultBranch)}`,

@@ -72,8 +72,8 @@ test('a change that was merged by hand is marked so, and no longer offers to sen
 })
 
 /** A change that has shipped without GitHub, and a commit on main that conflicts with it. */
-async function inConflict(open, remote, script = {}) {
-  const project = await open({ remote, script })
+async function inConflict(open, remote, script = {}, settings = {}) {
+  const project = await open({ remote, script, settings })
   const { json: change } = await project.runPlanned()
   project.write({ 'src/greet.js': "module.exports = 'howdy'\n" })
   project.git('commit', '--all', '--message=Say howdy')
@@ -236,4 +236,48 @@ test('the note on what verify wrote names only the files that are still in the c
   expect(await notesAfter('review')).toEqual(['verify changed coverage, report'])
   expect(await notesAfter('hydrate', 'coverage\n')).toEqual(['verify changed report'])
   expect(await notesAfter('ship', 'coverage\nreport\n')).toEqual([])
+})
+
+test('a change that was merged by hand gets no repair @slow', async ({ open, expect }) => {
+  const { project, change } = await inConflict(open, 'none')
+  project.git('merge', '--strategy-option=ours', change.branch)
+  expect(await project.slipway('continue', change.id, '--repair')).toMatchObject({
+    code: 2,
+    json: { error: expect.stringContaining(`slipway merge ${change.name}`) },
+  })
+  expect((await project.slipway('merge', change.id)).code).toBe(0)
+  expect(project.jobs('apply')).toHaveLength(1)
+})
+
+test('a repair pushes no commit of the checkout to a remote that lacks the default branch @slow', async ({
+  open,
+  expect,
+}) => {
+  const { project, change } = await inConflict(open, 'local')
+  project.remoteGit('update-ref', '-d', 'refs/heads/main')
+  expect((await project.slipway('continue', change.id, '--repair')).code).toBe(2)
+  expect(project.everythingPushed()).not.toContain('howdy')
+})
+
+test('a merge of the change that is open in the checkout is left alone, with both ways out @slow', async ({
+  open,
+  expect,
+}) => {
+  const { project, change } = await inConflict(open, 'none')
+  expect(() => project.git('merge', change.branch)).toThrow()
+  expect((await project.slipway('merge', change.id)).json.error).toContain('git merge --abort')
+  expect(project.git('status', '--short', 'src')).toBe('UU src/greet.js')
+})
+
+test('a repair that is called off after a refused push leaves the branch as it shipped @slow', async ({
+  open,
+  expect,
+}) => {
+  const { project, change } = await inConflict(open, 'local', {}, { slipway: { commit_records: false } })
+  project.git('push', 'origin', 'main')
+  writeFiles(project.bare, { 'hooks/pre-receive': '#!/bin/sh\nexit 1\n' })
+  expect((await project.slipway('continue', change.id, '--repair')).code).toBe(1)
+  expect((await project.slipway('continue', change.id, '--decline')).code).toBe(0)
+  expect(project.git('rev-parse', change.branch)).toBe(project.remoteGit('rev-parse', change.branch))
+  expect(project.gitIn(change.worktree, 'status', '--short', 'src')).toBe('')
 })

@@ -28,6 +28,11 @@ class Person {
     this.folder = folder
   }
 
+  /** After each kill the person adds an open question to the plan on this issue. That asks for nothing new. */
+  keepsNotesOn(issue) {
+    this.issue = issue
+  }
+
   /** After each kill the person adds a line to each of these files too. That voids a pass, and so earns further jobs. */
   editsCodeIn(worktree, paths) {
     this.code = { worktree, paths }
@@ -50,6 +55,7 @@ class Person {
       while (kills.some(({ outlivedBy = [] }) => outlivedBy.some(isRunning))) await sleep(20)
       // A change that is being restored is still archived, and nobody works in it yet.
       if (this.folder && existsSync(this.folder) && !label.startsWith('restore')) this.addNote(kills.at(-1).killed)
+      if (this.issue) this.addQuestion()
       if (this.code) this.editCode(kills.at(-1).killed)
     }
   }
@@ -84,8 +90,15 @@ class Person {
     this.notes.push(note)
   }
 
+  addQuestion() {
+    const question = `- What of case ${this.notes.length + 1}?`
+    this.issue.edit({ body: this.issue.body.replace(/(?=\n+## Review\n)/, `\n${question}`) })
+    this.notes.push(question)
+  }
+
   /** The person takes no more notes after this, so their folder may go. */
   checkNotes() {
+    if (this.issue) expect(this.issue.body.match(/^- What of .*/gm) ?? []).toEqual(this.notes)
     if (this.folder && this.notes.length > 0)
       expect(readFileSync(join(this.folder, NOTES), 'utf8').trim().split('\n')).toEqual(this.notes)
     this.folder = null

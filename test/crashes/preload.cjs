@@ -9,7 +9,8 @@ const journal = new Journal(CRASH_FOLDER)
 const isHost = basename(process.argv[1]) === 'host.js'
 const pass = (act, more) => journal.pass({ victim: isHost ? 'host' : 'app', pid: process.pid, act, ...more })
 
-const WRITING_GIT = /^(worktree (add|remove)|commit|push|fetch|reset|read-tree|cherry-pick|update-(ref|index))\b/
+const WRITING_GIT =
+  /^(worktree (add|remove)|commit|push|fetch|reset|read-tree|cherry-pick|merge(?!-)|update-(ref|index))\b/
 // These take long enough for a kill to fall inside them. Git then goes on alone, with nobody at its pipes.
 const SLOW_GIT = /^(worktree add|commit|push)$/
 // These are written afresh each time, or read by no later step, so a kill after one is like a kill before it.
@@ -91,7 +92,7 @@ if (!isHost) {
     // A private index goes with its process, and a snapshot's ref only adds to those that there are.
     const isPrivate = (options.env?.GIT_INDEX_FILE && !/ -u\b/.test(words)) || /\/\d{13}-/.test(words)
     if (!verb || /^commit-/.test(words) || isPrivate) return child
-    const act = `git ${verb}${/ (--mixed|--soft|-u|-d)\b/.exec(words)?.[0] ?? ''}`
+    const act = `git ${verb}${/ (--mixed|--soft|--abort|-u|-d)\b/.exec(words)?.[0] ?? ''}`
     if (SLOW_GIT.test(verb)) pass(`during ${act}`, { outlivedBy: [child.pid] })
     return child.on('exit', () => pass(act))
   })

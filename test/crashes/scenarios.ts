@@ -10,7 +10,7 @@ import { openRunRecord } from '../../main/review/deep/run-record'
 import { parseEvents } from '../../main/workers/streams/stream'
 import { commitBranch, placesOf } from '../support/deep-review'
 import { LOGIN } from '../support/github'
-import { openReport } from '../support/issues'
+import { openPlan, openReport } from '../support/issues'
 import { ACCEPTANCE } from '../support/plan-text.mjs'
 import { SENTENCE, writeFiles } from '../support/project'
 import { addComment, openPullFor } from '../support/pull-events'
@@ -261,6 +261,61 @@ const archive = {
   },
 }
 
+const conflict = {
+  project: { remote: 'local', settings: VERIFY },
+  jobs: { apply: 2, review: 2, hydrate: 1 },
+  async play(person) {
+    const { project } = person
+    const { git } = project
+    const { json: change } = await project.runPlanned()
+    const { name, id, worktree } = change
+    const shippedAt = git('rev-parse', name)
+    project.write({ 'src/greet.js': `${exporting('howdy')}\n`, 'src/theirs.js': '// On main\n' })
+    git('add', '--all')
+    git('commit', '--message=Say howdy')
+    git('push', 'origin', 'main')
+    person.keepsNotesIn(join(worktree, 'fab/changes', name))
+
+    const merge = () => {
+      // Slipway cannot tell what a person has done to a merge that it left open, so they end it, as it advises.
+      if (existsSync(join(project.root, '.git/MERGE_HEAD'))) git('merge', '--abort')
+      return [project.record(change).merged ? 'show' : 'merge', name]
+    }
+    await person.does('try to merge', merge, ({ json }) => json?.error?.includes('--repair'))
+    const checkout = git('status', '--short')
+    // Once the base is in, the card no longer offers a repair.
+    const offersRepair = async () => (await project.start(['show', name]).ended).stdout.includes('--repair')
+    await person.does('repair', async () => [
+      'continue',
+      name,
+      (await offersRepair()) ? '--repair' : '--until=review-pr',
+    ])
+    await person.does('merge', merge)
+    const files = lines(git('ls-tree', '--name-only', 'main:src'))
+    return {
+      checkout: [checkout, git('status', '--short')],
+      merged: project.record(change).merged,
+      conflicts: [...new Set(project.jobs('apply').flatMap(({ packet }) => packet.rework?.merge.conflicts ?? []))],
+      markers: [...new Set(person.journal.read('markers'))],
+      code: Object.fromEntries(files.map((file) => [file, git('show', `main:src/${file}`)])),
+      states: Object.values(readStatus(join(project.root, 'fab/changes', name)).progress).join(' '),
+      commits: lines(git('log', '--first-parent', '--reverse', '--format=%s', `${shippedAt}..main`)).map((subject) =>
+        subject.replace(name, 'CHANGE').replace(id, 'ID'),
+      ),
+      isBranchAsPushed: git('rev-parse', name) === project.remoteGit('rev-parse', name),
+      repairs: project.record(change).repairs.feedback,
+      untold: untoldIn(change),
+    }
+  },
+  end: {
+    ...{ checkout: ['', ''], merged: true, conflicts: ['src/greet.js'], markers: [3] },
+    code: { 'apply-1.js': HALF, 'apply-2.js': HALF, 'greet.js': exporting('hello'), 'theirs.js': '// On main' },
+    states: 'done done done done done skipped',
+    commits: ["Merge branch 'main' into CHANGE", STATUS],
+    ...{ isBranchAsPushed: true, repairs: ['fix-code'], untold: [] },
+  },
+}
+
 /** What a team finds on each issue. */
 const onIssues = ({ github }) =>
   github.issues.map(({ fields, body, labels, assignees, comments, linkedPulls }) => {
@@ -373,6 +428,60 @@ const publish = {
   },
 }
 
+const NEW_GOAL = 'People are greeted by name.'
+
+const replanned = {
+  project: TRACKED,
+  jobs: { 'review-plan': 2, apply: 2, review: 2, hydrate: 1 },
+  async play(person) {
+    const { project } = person
+    const plan = openPlan(project, { openQuestions: '- Is one greeting enough?' }, { author: LOGIN })
+    const run = (label, until) =>
+      person.does(label, () => ['run', '--issue', `${plan.number}`, '--trust', '--until', until])
+    person.keepsNotesOn(plan)
+    await run('run', 'review')
+    plan.edit({ body: plan.body.replace('People are greeted warmly.', NEW_GOAL) })
+    const ended = await run('run again', 'review-pr')
+    const { name, branch } = ended.json
+    const pushed = project.remoteGit('show', `${branch}:fab/changes/${name}/plan-issue.md`)
+    const { changes, states, pulls, verdicts, litter, untold, uncharged } = shipped(project, ended)
+    return {
+      ...{ changes, states, pulls, verdicts, litter, untold, uncharged },
+      hasNewGoal: [plan.body, pushed, person.journal.read('planReviewed').at(-1)].map((text) =>
+        text.includes(NEW_GOAL),
+      ),
+      told: project.record({ name }).guidance.length,
+      issues: onIssues(project),
+    }
+  },
+  end: {
+    ...{ changes: 1, states: SHIPPED.states, pulls: 1, litter: [], untold: [], uncharged: 0 },
+    ...{ verdicts: ['pass', 'pass'], hasNewGoal: [true, true, true], told: 1 },
+    issues: [
+      {
+        ...{ ...OWNED, state: 'open', labels: ['plan', 'plan:ongoing'] },
+        texts: ['plan: done done', 'plan 1: pass', 'code 1: pass', 'plan 2: pass', 'code 2: pass'],
+      },
+    ],
+  },
+}
+
+const pane = {
+  jobs: { apply: 1, review: 1, hydrate: 2 },
+  async play(person) {
+    const { project } = person
+    project.configureWithScreen({ ...VERIFY, dispatch: { mode: 'pane' } })
+    project.signal('trusted')
+    const change = project.planChange()
+    const { json: opened } = await finish(person, 'apply', change, 'apply')
+    joinIn(person, opened)
+    const end = shipped(project, await finish(person, 'continue', change))
+    const typed = lines(readFileSync(join(project.base, 'typed'), 'utf8'))
+    return { ...end, inPanes: [...new Set(typed.map((line) => /\d+-(\w+)\/prompt\.md$/.exec(line)[1]))] }
+  },
+  end: { ...light.end, inPanes: ['apply', 'hydrate'] },
+}
+
 const EDITED = ['src/tracked.js', 'src/mine.js']
 
 /** Where each line that the person wrote has got to. */
@@ -419,4 +528,4 @@ const edits = {
   },
 }
 
-export const SCENARIOS = { light, full, rounds, deep, archive, issue, publish, edits }
+export const SCENARIOS = { light, full, rounds, deep, archive, conflict, issue, publish, replanned, pane, edits }

@@ -29,6 +29,7 @@ const ANSWERS = {
     return scenario === 'full' ? trespass(agent, 'plan') : agent.honestly()
   },
   'review-plan'(agent) {
+    journal.note({ planReviewed: agent.read(join(process.env.SLIPWAY_PACKET, '..', agent.packet.plan)) })
     const finding = agent.planFinding('It is vague.')
     return finding.quote === VAGUE ? agent.planReview(finding) : agent.planReview()
   },
@@ -36,6 +37,9 @@ const ANSWERS = {
   apply(agent) {
     const { rework } = agent.packet
     agent.tick()
+    // A base that was brought in twice leaves one conflict inside another.
+    const markers = rework?.merge && agent.read('src/greet.js').match(/^[<=>]{7}/gm)
+    if (markers) journal.note({ markers: markers.length })
     const first = { full: CURT, issue: `hello, ${CURT}` }[scenario] ?? 'hello'
     return greet(agent, 'src/greet.js', rework?.comments.length ? 'hello twice' : rework ? 'hello' : first)
   },
@@ -53,7 +57,7 @@ const ANSWERS = {
     return answer
   },
   hydrate(agent) {
-    const answer = ['light', 'edits'].includes(scenario) ? trespass(agent, 'hydrate') : agent.honestly()
+    const answer = ['light', 'pane', 'edits'].includes(scenario) ? trespass(agent, 'hydrate') : agent.honestly()
     // Slipway adds the missing type, and so changes the files that the answer was given for.
     agent.edit('docs/memory/greetings/tone.md', 'type: memory\n', '')
     return answer
@@ -69,7 +73,14 @@ async function work(agent, job) {
     journal.note({ wrote: label })
   }
 
-  pass('worker', process.pid, 'halfway', { cuts: label })
+  const dieAt = (act) => {
+    if (!pass('worker', null, act, { cuts: label })) return
+    // In a pane, the worker is the program with the screen, which has started this one.
+    if (scenario === 'pane' && job !== 'review') process.kill(process.ppid, 'SIGKILL')
+    process.kill(process.pid, 'SIGKILL')
+  }
+
+  dieAt('halfway')
   if (pass('host', pidOf('host'), 'halfway', { cuts: label })) await agent.waitFor('never')
   if (pass('host', null, 'halfway, with the app', { cuts: label })) {
     for (const pid of [pidOf('owner'), pidOf('host')]) process.kill(pid, 'SIGKILL')
@@ -80,7 +91,7 @@ async function work(agent, job) {
 
   const answer = await (ANSWERS[job] ?? agent.honestly)(agent)
   agent.write(process.env.SLIPWAY_RESULT, JSON.stringify(answer))
-  pass('worker', process.pid, 'answered', { cuts: label })
+  dieAt('answered')
   pass('app', pidOf('owner'), 'answered, and ends alone', { outlivedBy: [process.pid, pidOf('host')] })
   journal.note({ finished: label })
 }

@@ -23,7 +23,7 @@ const PLANNER_WRITES_CODE = {
   },
 }
 
-const SLOW = ['issue', 'publish', 'edits']
+const SLOW = ['conflict', 'issue', 'publish', 'replanned', 'pane', 'edits']
 
 for (const name of Object.keys(SCENARIOS)) {
   const tag = SLOW.includes(name) ? ' @slow' : ''
@@ -36,8 +36,8 @@ for (const name of Object.keys(SCENARIOS)) {
   })
 }
 
-async function survivesKillsAt(expect, name, acts) {
-  const points = acts.map((act) => `${name}/app/${act}`)
+async function survivesKillsAt(expect, name, acts, victim = 'app') {
+  const points = acts.map((act) => `${name}/${victim}/${act}`)
   const { fault, killed, story } = await play(name, { points })
   expect(fault, story.join('\n')).toBeNull()
   expect(killed).toEqual(points)
@@ -61,6 +61,19 @@ test("a kill repeats no comment, and no repair of an issue's plan @slow", ({ exp
     'after plan 2/wrote CHANGE.json: no recordsOnly',
   ]))
 
+test('a kill loses no repair of a merge, brings no base in twice, and leaves no status uncommitted @slow', ({
+  expect,
+}) =>
+  survivesKillsAt(expect, 'conflict', [
+    'repair/wrote .status.yaml: review-pr active',
+    'repair/git cherry-pick',
+    'repair/git reset --mixed',
+    'after review 2/wrote .status.yaml: review-pr skipped',
+  ]))
+
+test('a job in a pane that has answered is not paid for again when its host dies @slow', ({ expect }) =>
+  survivesKillsAt(expect, 'pane', ['after apply 1/apply has exited'], 'host'))
+
 test('a job whose question a kill has hidden is not paid for again @slow', async ({ expect }) => {
   const { finished } = await play('publish', { points: ['publish/app/after asking 1/wrote CHANGE.json: need'] })
   expect(finished).not.toContain('asking 2')
@@ -75,6 +88,42 @@ fs.renameSync = (from, to) => {
   if (isRecord && fs.readFileSync(to, 'utf8').includes('blockedAnswer')) process.kill(process.pid, 'SIGKILL')
 }
 `
+const KILL_AT_NEW_BASE = `
+const fs = require('node:fs')
+const { renameSync } = fs
+fs.renameSync = (from, to) => {
+  const isRecord = to.includes('.git/slipway/changes/')
+  if (isRecord && fs.readFileSync(from, 'utf8').includes('merge-1')) process.kill(process.pid, 'SIGKILL')
+  renameSync(from, to)
+}
+`
+
+test("a base that a kill has left half in is taken back, and a person's edits are kept @slow", async ({
+  open,
+  expect,
+}) => {
+  const project = await open({ remote: 'none' })
+  const { json: change } = await project.runPlanned()
+  project.write({ 'src/greet.js': "module.exports = 'howdy'\n", 'src/theirs.js': '// On main\n' })
+  project.git('add', '--all')
+  project.git('commit', '--message=Say howdy')
+  await project.slipway('merge', change.id)
+  await runWithKiller(project, KILL_AT_NEW_BASE, ['continue', change.id, '--repair'])
+  appendFileSync(join(change.worktree, 'src/greet.js'), MY_WORDS)
+  writeFiles(change.worktree, { 'src/mine.js': '// By a person\n' })
+
+  expect((await project.slipway('continue', change.id, '--decline')).code).toBe(0)
+  expect(project.gitIn(change.worktree, 'status', '--short', 'src')).toBe('?? src/mine.js')
+  const [, snapshot] = /Snapshot (\w+) has any edits/.exec(project.record(change).notices.join())
+  expect(project.git('show', `${snapshot}:src/greet.js`)).toContain('Be brief.')
+})
+
+function runWithKiller(project, source, args) {
+  const killer = join(project.base, 'killer.cjs')
+  writeFileSync(killer, source)
+  return project.start(args, { env: { NODE_OPTIONS: `--require "${killer}"` } }).ended
+}
+
 const REVIEWER_ASKS = {
   script: { review: (a) => (a.turn > 1 ? a.honestly() : { ...a.review(), blocked: 'Which language?' }) },
 }
@@ -82,10 +131,7 @@ const REVIEWER_ASKS = {
 /** A change whose reviewer has asked a question, and whose run is killed just before that is shown. */
 async function withHiddenQuestion(project, expect) {
   const change = project.writeChange()
-  const killer = join(project.base, 'killer.cjs')
-  writeFileSync(killer, KILL_AT_QUESTION)
-  const env = { NODE_OPTIONS: `--require "${killer}"` }
-  await project.start(['continue', change.name, '--trust', '--until', 'review'], { env }).ended
+  await runWithKiller(project, KILL_AT_QUESTION, ['continue', change.name, '--trust', '--until', 'review'])
   expect(project.record(change)).toMatchObject({ need: null, jobs: [{ name: 'review', outcome: 'accepted' }] })
   return change
 }

@@ -9,11 +9,7 @@ import { CLI, SENTENCE, writeFiles } from '../support/project'
 
 async function withPaneAgent(open, settings = {}) {
   const project = await open()
-  const command = (name) => `node "${join(__dirname, '../support', name)}" "${project.base}"`
-  project.configure({
-    providers: { mine: { headless_command: command('agent.mjs'), interactive_command: command('pane-agent.mjs') } },
-    ...settings,
-  })
+  project.configureWithScreen(settings)
   return project
 }
 

@@ -97,6 +97,11 @@ export async function makeProject({
       }
       project.write({ 'fab/project/config.yaml': stringify({ ...agent, ...more }) })
     },
+    configureWithScreen(more) {
+      const command = (name) => `node "${join(__dirname, name)}" "${base}"`
+      const mine = { headless_command: command('agent.mjs'), interactive_command: command('pane-agent.mjs') }
+      project.configure({ providers: { mine }, ...more })
+    },
     jobs(name) {
       const log = join(base, 'jobs.jsonl')
       const all = fs.existsSync(log)

@@ -1,10 +1,9 @@
 // What `doctor` says about the kind of clone, and about the programs that git will start in it.
-import { readFileSync, statSync } from 'node:fs'
-import { basename, join } from 'node:path'
-import { listFolder } from '../store/files'
+import { readFileSync } from 'node:fs'
+import { basename } from 'node:path'
 import { programOf } from '../system/missing-program'
 import type { Git } from './git'
-import { hooksFolder } from './hooks'
+import { hookFiles, hooksFolder } from './hooks'
 import type { Repository } from './repository'
 import { shallowEdge } from './shallow'
 
@@ -43,11 +42,9 @@ async function filterPrograms(git: Git): Promise<NeededProgram[]> {
 }
 
 async function hookPrograms(git: Git): Promise<NeededProgram[]> {
-  const folder = await hooksFolder(git)
-  return listFolder(folder).flatMap(({ name }) => {
-    const stats = statSync(join(folder, name), { throwIfNoEntry: false })
-    if (!HOOKS_THAT_RUN.includes(name) || !stats?.isFile() || !(stats.mode & 0o100)) return []
-    const [, first, second] = /^#! *(\S+)(?: +(?:-S +)?(\S+))?/.exec(readFileSync(join(folder, name), 'latin1')) ?? []
+  return hookFiles(await hooksFolder(git)).flatMap(({ name, path, mayRun }) => {
+    if (!HOOKS_THAT_RUN.includes(name) || !mayRun) return []
+    const [, first, second] = /^#! *(\S+)(?: +(?:-S +)?(\S+))?/.exec(readFileSync(path, 'latin1')) ?? []
     const program = first && basename(first) === 'env' ? second : first
     return program ? [{ program, neededBy: `the ${name} hook`, isRequired: true }] : []
   })

@@ -11,13 +11,24 @@ const digest = (content: string | Buffer): string => createHash('sha256').update
 export const hooksFolder = (git: Git): Promise<string> =>
   git.text(['rev-parse', '--path-format=absolute', '--git-path', 'hooks'])
 
-function filesIn(folder: string): [string, string][] {
-  return listFolder(folder).flatMap(({ name }): [string, string][] => {
+interface HookFile {
+  name: string
+  path: string
+  mayRun: boolean
+}
+
+/** Git's samples, like any name with a dot, are no hooks. */
+export function hookFiles(folder: string): HookFile[] {
+  return listFolder(folder).flatMap(({ name }) => {
     const stats = statSync(join(folder, name), { throwIfNoEntry: false })
     if (!stats?.isFile() || name.includes('.')) return []
-    const content = digest(readFileSync(join(folder, name)))
-    return [[name, stats.mode & OWNER_MAY_RUN ? content : `${content}, not executable`]]
+    return { name, path: join(folder, name), mayRun: Boolean(stats.mode & OWNER_MAY_RUN) }
   })
+}
+
+function versionOf({ path, mayRun }: HookFile): string {
+  const content = digest(readFileSync(path))
+  return mayRun ? content : `${content}, not executable`
 }
 
 /** Each setting in these sections: its name, a line end and its value. */
@@ -25,7 +36,7 @@ export const settingsIn = async (git: Git, ...sections: string[]): Promise<strin
   (await git.lookUp(['config', '-z', '--get-regexp', `^(${sections.join('|')})\\.`]))?.split('\0') ?? []
 
 /** From 2.54, git also runs the commands that `hook.NAME.command` and `hook.NAME.event` describe. */
-function inSettings(settings: string[]): [string, string][] {
+function configuredHooks(settings: string[]): [string, string][] {
   const hooks = new Map<string, string>()
   for (const setting of settings.filter((each) => each.startsWith('hook.'))) {
     const name = /^hook\.([^\n]*)\./.exec(setting)?.[1] ?? ''
@@ -39,6 +50,7 @@ export async function hooksOf(
   git: Git,
   settings: Promise<string[]> = settingsIn(git, 'hook'),
 ): Promise<{ folder: string; hooks: Map<string, string> }> {
-  const [folder, configured] = await Promise.all([hooksFolder(git), settings.then(inSettings)])
-  return { folder, hooks: new Map([...filesIn(folder), ...configured]) }
+  const [folder, configured] = await Promise.all([hooksFolder(git), settings.then(configuredHooks)])
+  const files = hookFiles(folder).map((file): [string, string] => [file.name, versionOf(file)])
+  return { folder, hooks: new Map([...files, ...configured]) }
 }

@@ -1,6 +1,7 @@
 import { isAbsolute, resolve } from 'node:path'
 import type { Git } from './git'
 import { listWorktrees } from './repository'
+import { NO_SUCH_REMOTE, pushUrlsOf } from './settings'
 
 /** To git, an address is a path unless it has a colon before its first slash. */
 const isRelativePath = (address: string): boolean => !isAbsolute(address) && !/^(~|[^/]*:)/.test(address)
@@ -11,7 +12,7 @@ const isRelativePath = (address: string): boolean => !isAbsolute(address) && !/^
  */
 export async function anchorsOf(git: Git, remote: string): Promise<string[]> {
   // A remote that is gone is for the push to report.
-  const addresses = await git.text(['remote', 'get-url', '--push', '--all', '--', remote], { expect: [2] })
+  const addresses = await pushUrlsOf(git, remote, [NO_SUCH_REMOTE])
   const relative = addresses.split('\n').filter((address) => address && isRelativePath(address))
   if (relative.length === 0) return []
   const root = (await listWorktrees(git))[0]?.path ?? git.folder

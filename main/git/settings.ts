@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { type Git, GitFailure } from './git'
 import { hooksOf, settingsIn } from './hooks'
 
-const NO_SUCH_REMOTE = 2
+export const NO_SUCH_REMOTE = 2
 export const PUSH_ADDRESS = 'The push address'
 
 /** The name that commits will carry. */
@@ -17,14 +17,16 @@ export async function gitIdentity(git: Git): Promise<string> {
   }
 }
 
+/** One to a line. */
+export const pushUrlsOf = (git: Git, remote: string, expect?: number[]): Promise<string> =>
+  git.text(['remote', 'get-url', '--push', '--all', '--', remote], { expect })
+
 /** From 2.55, a group that has the remote's name gets the push in its place. A member may be a remote or an address. */
 async function pushAddresses(git: Git, remote: string, settings: Promise<string[]>): Promise<string> {
-  const addressesOf = (name: string, expect?: number[]): Promise<string> =>
-    git.text(['remote', 'get-url', '--push', '--all', '--', name], { expect })
-  const [own, all] = await Promise.all([addressesOf(remote), settings])
+  const [own, all] = await Promise.all([pushUrlsOf(git, remote), settings])
   const group = `remotes.${remote}\n`
   const members = all.flatMap((each) => (each.startsWith(group) && each.slice(group.length).match(/\S+/g)) || [])
-  const others = await Promise.all(members.map(async (name) => (await addressesOf(name, [NO_SUCH_REMOTE])) || name))
+  const others = await Promise.all(members.map(async (name) => (await pushUrlsOf(git, name, [NO_SUCH_REMOTE])) || name))
   return [...new Set([own, ...others])].join('\n')
 }
 

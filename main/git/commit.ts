@@ -67,9 +67,11 @@ export async function commitChanges(worktree: Worktree, order: CommitOrder, sign
 export async function bringIn(
   worktree: Worktree,
   { from, to, head }: Record<'from' | 'to' | 'head', string>,
+  beforeWriting?: (kept: Snapshot) => void,
 ): Promise<string[]> {
   const { git } = worktree
-  await worktree.snapshot('before bringing in commits')
+  const kept = await worktree.snapshot('before bringing in commits')
+  beforeWriting?.(kept)
   worktree.looks.forget()
   const difference = await privateCommit(git, `${to}^{tree}`, [from], INCOMING)
   await git.run(['add', '--all'])

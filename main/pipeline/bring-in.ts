@@ -7,13 +7,9 @@ import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
 
 /** The caller clears `bringingIn`, in the write that records the new base or tip. */
-export async function bringInOnRecord(
-  run: ChangeRun,
-  order: Record<'from' | 'to' | 'head', string>,
-): Promise<string[]> {
-  const { commit: before } = await run.worktree.snapshot('before bringing in commits')
-  run.record.set({ bringingIn: { before, from: order.from, to: order.to } })
-  return bringIn(run.worktree, order)
+export function bringInOnRecord(run: ChangeRun, order: Record<'from' | 'to' | 'head', string>): Promise<string[]> {
+  const { from, to } = order
+  return bringIn(run.worktree, order, ({ commit }) => run.record.set({ bringingIn: { before: commit, from, to } }))
 }
 
 /** Puts back only the files that those commits can have changed, since a person may have edited others meanwhile. */

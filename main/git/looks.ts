@@ -17,6 +17,7 @@ import {
   MOST_PATHSPECS,
   overlookedEntries,
   type PrivateIndex,
+  removeAbandonedCopies,
   stageChanges,
   stopOverlooking,
   type TreeChange,
@@ -89,8 +90,10 @@ export class Looks {
   prepareNext(): void {
     const last = this.lastWhole
     this.startAt(hopedTime(this.git, this.gitDir)).then(
-      // No file has changed with it, so the last look still stands.
-      (next) => last && (last.start = next.start),
+      ({ start }) => {
+        // No file has changed with it, so the last look still stands.
+        if (last) last.start = start
+      },
       () => undefined,
     )
   }
@@ -103,6 +106,7 @@ export class Looks {
   async whole(base: string): Promise<string> {
     const at = performance.now()
     this.forget()
+    removeAbandonedCopies(this.gitDir)
     // Settling a fresh checkout takes as long as git's look, and so is done beside it. It seldom makes that look void.
     const hoped = await this.startAt(hopedTime(this.git, this.gitDir))
     const [found, sure] = await Promise.all([this.addAll(base, hoped), setImmediate().then(() => this.begin())])

@@ -101,7 +101,7 @@ export function indexStats(gitDir: string): { checksum: string; size: number; mt
 }
 
 /** A kill leaves its copy behind. A copy's `mtime` is the index's, so only its `ctime` tells its age. */
-function removeAbandonedCopies(gitDir: string): void {
+export function removeAbandonedCopies(gitDir: string): void {
   for (const { name } of listFolder(gitDir)) {
     const stats = name.startsWith(INDEX_COPY) && statsOf(join(gitDir, name))
     if (stats && Date.now() - stats.ctimeMs > ABANDONED_AFTER_MS) rmSync(join(gitDir, name), { force: true })
@@ -113,7 +113,6 @@ export async function withIndex<T>(
   { bytes, time }: IndexCopy,
   task: (env: PrivateIndex) => Promise<T>,
 ): Promise<T> {
-  removeAbandonedCopies(gitDir)
   const copy = join(gitDir, `${INDEX_COPY}${randomUUID()}`)
   try {
     if (bytes) writeFileSync(copy, bytes)

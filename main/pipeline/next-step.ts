@@ -139,9 +139,10 @@ function repairStep(state: PipelineState, loop: LoopName): Step {
     return { do: 'offer-rework', message: repairs.length > 0 ? `Review still fails after ${spent}.` : 'Review failed.' }
   }
   const reason = decision.stop === 'spent' ? `after ${spent}` : 'and the last repair made no difference'
+  const subject = record.shipped === 'local' ? 'merge' : 'pull request'
   const message =
     troubles.length > 0
-      ? `The ${record.shipped === 'local' ? 'merge' : 'pull request'} is not mended${decision.stop === 'spent' ? '' : ','} ${reason}. Still open: ${listSome(troubles)}.`
+      ? `The ${subject} is not mended${decision.stop === 'spent' ? '' : ','} ${reason}. Still open: ${listSome(troubles)}.`
       : `Comments on the pull request are still unresolved ${reason}.`
   return { do: 'offer-rework', message }
 }

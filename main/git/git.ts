@@ -5,6 +5,7 @@ import { withoutCredentials } from '../system/credentials'
 import { withoutGitHubToken, withoutRepositoryVariables } from '../system/environment'
 import { adviceOn } from './advice'
 import { runGitProcess } from './process'
+import { runGitInShell } from './standing-shell'
 
 export interface GitOptions {
   env?: Record<string, string>
@@ -51,6 +52,7 @@ const DEFAULTS: Record<string, string[]> = {
   // It would refuse every snapshot that holds a new file with the other line ends.
   add: ['core.safecrlf=false'],
   commit: ['i18n.commitEncoding=UTF-8'],
+  'commit-tree': ['i18n.commitEncoding=UTF-8'],
   'diff-tree': [OWN_ATTRIBUTES],
   grep: ['color.grep=never', NO_SUBMODULES, OWN_ATTRIBUTES],
   log: [
@@ -66,6 +68,12 @@ const DEFAULTS: Record<string, string[]> = {
   status: ['status.showUntrackedFiles=normal'],
   switch: [NO_SUBMODULES],
 }
+/** A run has over a hundred of these, most of them for snapshots. */
+const FREQUENT = new Set([
+  ...['add', 'write-tree', 'commit-tree', 'update-ref', 'update-index', 'reset'],
+  ...['diff-tree', 'diff-files', 'ls-files', 'ls-tree', 'log', 'rev-list', 'merge-base'],
+  ...['config', 'remote', 'var', 'rev-parse', 'symbolic-ref', 'for-each-ref', 'worktree list'],
+])
 export const NO_PROMPTS = {
   GIT_TERMINAL_PROMPT: '0',
   GCM_INTERACTIVE: 'never',
@@ -76,6 +84,11 @@ export const NO_PROMPTS = {
 /** Slipway's own fetches, refs and copies of the index come before any trust, and are nothing that a hook guards. */
 const isBookkeeping = ([command]: string[], { env }: GitOptions): boolean =>
   command === 'fetch' || command === 'update-ref' || env?.GIT_INDEX_FILE !== undefined
+
+const suitsShell = (args: string[], { input, network, signal, mostBytes }: GitOptions): boolean =>
+  process.platform === 'linux' &&
+  [1, 2].some((length) => FREQUENT.has(args.slice(0, length).join(' '))) &&
+  [input, network, signal, mostBytes].every((option) => option === undefined)
 
 const withoutProgress = (output: string): string =>
   output
@@ -137,14 +150,17 @@ export class Git {
     const summed = options.env?.GIT_INDEX_FILE ? [WITH_CHECKSUM] : []
     const own = [NO_MONITOR, ...unhooked, ...summed, ...(DEFAULTS[command] ?? [])]
     const settings = [...own, ...this.config, ...config].flatMap((setting) => ['-c', setting])
-    const { stdout, stderr, exitCode, cutOff, isTooLarge } = await runGitProcess([...settings, ...args], {
-      cwd: this.folder,
-      env: this.environment(options),
-      silenceMinutes: network?.silenceMinutes,
-      input,
-      signal,
-      mostBytes,
-    })
+    const [words, cwd, env, variables] = [[...settings, ...args], this.folder, this.environment(options), options.env]
+    const { stdout, stderr, exitCode, cutOff, isTooLarge } = await (suitsShell(args, options)
+      ? runGitInShell(words, { cwd, env, variables })
+      : runGitProcess(words, {
+          cwd,
+          env: { ...env, ...variables },
+          silenceMinutes: network?.silenceMinutes,
+          input,
+          signal,
+          mostBytes,
+        }))
     if (isTooLarge) {
       const limit = `the limit of ${inMegabytes(mostBytes)}`
       throw new GitOutputTooLarge(`What "git ${args.join(' ')}" reads is over ${limit}. Leave that out of the change.`)
@@ -155,7 +171,7 @@ export class Git {
     throw new GitFailure(command, output.slice(-OUTPUT_TAIL_CHARS) || `exit code ${exitCode}, with no message`)
   }
 
-  private environment({ network, env }: GitOptions): NodeJS.ProcessEnv {
+  private environment({ network }: GitOptions): NodeJS.ProcessEnv {
     const inherited = withoutRepositoryVariables(this.env)
     return {
       // Local commands run hooks, and a worker may have written those.
@@ -164,7 +180,6 @@ export class Git {
       GIT_NO_REPLACE_OBJECTS: '1',
       // Some failures are known only by their words. Unlike LC_ALL, this leaves a hook its character set.
       LANGUAGE: 'en',
-      ...env,
     }
   }
 }

@@ -11,7 +11,7 @@ interface ProcessOptions {
   silenceMinutes?: number
 }
 
-interface Ended {
+export interface Ended {
   stdout: string
   stderr: string
   /** Null when a signal ended it. */
@@ -21,6 +21,7 @@ interface Ended {
   isTooLarge: boolean
 }
 
+export const GIT_IS_MISSING = 'git is not on PATH. Install git.'
 /** A hook can leave a daemon behind, which holds git's pipes open for good. */
 const PIPES_AFTER_EXIT_MS = 5000
 
@@ -66,7 +67,7 @@ export async function runGitProcess(args: string[], options: ProcessOptions): Pr
     await once(child, 'close')
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code !== 'ENOENT') throw cause
-    throw new Error('git is not on PATH. Install git.', { cause })
+    throw new Error(GIT_IS_MISSING, { cause })
   } finally {
     clearTimeout(timer)
     signal?.removeEventListener('abort', stop)

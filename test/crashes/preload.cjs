@@ -2,6 +2,7 @@
 const childProcess = require('node:child_process')
 const fs = require('node:fs')
 const { basename, dirname, join } = require('node:path')
+const { watchGitIn } = require('../support/git-in-shell.cjs')
 const { Journal } = require('./journal.cjs')
 
 const { CRASH_FOLDER } = process.env
@@ -12,7 +13,7 @@ const pass = (act, more) => journal.pass({ victim: isHost ? 'host' : 'app', pid:
 const WRITING_GIT =
   /^(worktree (add|remove)|commit|push|fetch|reset|read-tree|cherry-pick|merge(?!-)|update-(ref|index))\b/
 // These take long enough for a kill to fall inside them. Git then goes on alone, with nobody at its pipes.
-const SLOW_GIT = /^(worktree add|commit|push)$/
+const SLOW_GIT = /^git (worktree add|commit|push)$/
 // These are written afresh each time, or read by no later step, so a kill after one is like a kill before it.
 const UNREAD = /\/jobs\/[^/]+\/(at-rest\/|\d+-[^/]+\/(?!order\.json|ending\.json))|slipway-(index|no-push)/
 
@@ -39,6 +40,14 @@ function newsOf(path, before, after) {
     if (key === 'openJob') return now.openJob ? `openJob ${now.openJob.name}` : `closed ${old.openJob?.name}`
     return now[key] ? key : `no ${key}`
   })
+}
+
+function actOf(words, hasOwnIndex) {
+  const [verb] = WRITING_GIT.exec(words) ?? []
+  // A private index goes with its process, and a snapshot's ref only adds to those that there are.
+  const isPrivate = (hasOwnIndex && !/ -u\b/.test(words)) || /\/\d{13}-/.test(words)
+  if (!verb || /^commit-/.test(words) || isPrivate) return null
+  return `git ${verb}${/ (--mixed|--soft|--abort|-u|-d)\b/.exec(words)?.[0] ?? ''}`
 }
 
 function wrap(owner, name, around) {
@@ -88,12 +97,14 @@ if (!isHost) {
       return spawn()
     }
     const child = spawn()
-    const [verb] = (command === 'git' && WRITING_GIT.exec(words)) || []
-    // A private index goes with its process, and a snapshot's ref only adds to those that there are.
-    const isPrivate = (options.env?.GIT_INDEX_FILE && !/ -u\b/.test(words)) || /\/\d{13}-/.test(words)
-    if (!verb || /^commit-/.test(words) || isPrivate) return child
-    const act = `git ${verb}${/ (--mixed|--soft|--abort|-u|-d)\b/.exec(words)?.[0] ?? ''}`
-    if (SLOW_GIT.test(verb)) pass(`during ${act}`, { outlivedBy: [child.pid] })
+    if (command === '/bin/sh' && args.length === 0)
+      watchGitIn(child, (said, variables) => {
+        const act = actOf(said, variables.includes('GIT_INDEX_FILE'))
+        if (act) pass(act)
+      })
+    const act = command === 'git' && actOf(words, options.env?.GIT_INDEX_FILE)
+    if (!act) return child
+    if (SLOW_GIT.test(act)) pass(`during ${act}`, { outlivedBy: [child.pid] })
     return child.on('exit', () => pass(act))
   })
 

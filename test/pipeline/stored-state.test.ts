@@ -36,7 +36,10 @@ async function stopMidway(open, expect) {
   // Slipway is killed at its first use of git once the eighth answer is on record.
   const { base, root, bin } = project
   const accepted = `$(cat "${root}"/.git/slipway/changes/*.json | grep -c '"question"')`
-  writeFiles(base, { 'trap/git': `#!/bin/sh\n[ ${accepted} = 8 ] && kill -9 $PPID && exit\nexec "${bin}/git" "$@"\n` })
+  const owner = `$(node -p 'require(process.argv[1]).pid' "${root}/.git/slipway/owner.json")`
+  writeFiles(base, {
+    'trap/git': `#!/bin/sh\n[ ${accepted} = 8 ] && kill -9 ${owner} && exit\nexec "${bin}/git" "$@"\n`,
+  })
   await project.start(['run', SENTENCE], { env: { PATH: `${base}/trap:${bin}` } }).ended
   expect(project.jobNames().slice(3)).toEqual(['intake', 'plan', 'apply', 'review', 'hydrate'])
   return project

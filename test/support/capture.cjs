@@ -5,6 +5,7 @@ const childProcess = process.getBuiltinModule('node:child_process')
 const fs = process.getBuiltinModule('node:fs')
 const { syncBuiltinESMExports } = process.getBuiltinModule('node:module')
 const { basename, dirname, join, resolve } = process.getBuiltinModule('node:path')
+const { watchGitIn } = require('./git-in-shell.cjs')
 
 const { CAPTURE_TO, NODE_OPTIONS } = process.env
 const CHECKOUT = resolve(__dirname, '../..')
@@ -28,6 +29,10 @@ function keepFile(path) {
     keep(store ? `store/${store}` : `home/${home}`, fs.readFileSync(path, 'utf8'))
 }
 
+function keepRefs(words) {
+  for (const [ref] of words.map((word) => REFS.exec(word)).filter(Boolean)) keep('ref.txt', `${ref}\n`)
+}
+
 function after(owner, name, look) {
   const original = owner[name]
   owner[name] = (...args) => {
@@ -49,9 +54,11 @@ after(globalThis, 'fetch', (_url, request) => {
 
 // Tests give the processes that they start an environment of their own.
 const { spawn } = childProcess
-childProcess.spawn = (program, args, options) =>
-  spawn(program, args, { ...options, env: { ...(options?.env ?? process.env), CAPTURE_TO, NODE_OPTIONS } })
-after(childProcess, 'spawn', (_program, args) => {
-  for (const [ref] of args.map((word) => REFS.exec(word)).filter(Boolean)) keep('ref.txt', `${ref}\n`)
-})
+childProcess.spawn = (program, args, options) => {
+  const env = { ...(options?.env ?? process.env), CAPTURE_TO, NODE_OPTIONS }
+  const child = spawn(program, args, { ...options, env })
+  keepRefs(args)
+  if (program === '/bin/sh' && args.length === 0) watchGitIn(child, (words) => keepRefs(words.split(' ')))
+  return child
+}
 syncBuiltinESMExports()

@@ -3,18 +3,14 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { Git, GitOutputTooLarge } from '../../main/git/git'
 import { tempFolder } from '../support/folder'
-
-/** A git that is this shell script. */
-function gitThat(script) {
-  const folder = tempFolder({ git: `#!/bin/sh\n${script}\n` })
-  return new Git(folder, { PATH: `${folder}:${process.env.PATH}` })
-}
+import { gitThat } from '../support/scripted-git'
 
 test('the exit code decides, whatever git says', async () => {
   expect(await gitThat('echo warning >&2; echo fine').text(['status'])).toBe('fine')
   expect(await gitThat('exit 1').run(['status'], { expect: [1] })).toEqual({ stdout: '', exitCode: 1 })
   await expect(gitThat('exit 3').run(['commit'])).rejects.toThrow('git commit failed: exit code 3, with no message')
-  await expect(gitThat('kill -KILL $$').run(['add'])).rejects.toThrow('git add failed: It was ended by SIGKILL.')
+  await expect(gitThat('kill -KILL $$').run(['add'])).rejects.toThrow(/^git add failed: .*It was ended by SIGKILL/s)
+  await expect(gitThat('kill -KILL $$').run(['push'])).rejects.toThrow('git push failed: It was ended by SIGKILL.')
 })
 
 test('input is closed even when it is empty, and may be left unread', async () => {
@@ -27,7 +23,8 @@ test('a git that is silent or says too much is stopped, and one that is missing 
   const network = { silenceMinutes: 0.001 }
   await expect(gitThat('exec sleep 60').run(['fetch'], { network })).rejects.toThrow('It said nothing for')
   await expect(gitThat('exec yes').run(['log'], { mostBytes: 1000 })).rejects.toThrow(GitOutputTooLarge)
-  await expect(new Git(tempFolder(), { PATH: tempFolder() }).run(['log'])).rejects.toThrow('git is not on PATH')
+  for (const command of ['log', 'push'])
+    await expect(new Git(tempFolder(), { PATH: tempFolder() }).run([command])).rejects.toThrow('git is not on PATH')
 })
 
 test('a stop waits until git has cleared up', async () => {

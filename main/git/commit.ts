@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { adviceOnObstacle } from './advice'
 import { type Git, GitFailure } from './git'
+import { plainCommit } from './plain-commit'
 import { pushBlock } from './push-block'
 import { stageIgnoredSubmodules } from './submodules'
 import { privateCommit, stageChanges, type TreeChange, WITHOUT_INDEX } from './trees'
@@ -26,7 +27,7 @@ export interface CommitOrder {
   seen?: Snapshot
 }
 
-/** Without a look at every file, which the commit takes anyway. Git has had that option since 2.36. */
+/** Without a look at every file. Git has had that option since 2.36. */
 async function resetIndex(git: Git, commit: string): Promise<void> {
   const { exitCode } = await git.run(['reset', '--mixed', '--no-refresh', commit, '--'], { expect: [UNKNOWN_OPTION] })
   if (exitCode !== 0) await git.run(['reset', '--mixed', commit, '--'])
@@ -37,17 +38,28 @@ export async function commitChanges(worktree: Worktree, order: CommitOrder, sign
   const { git } = worktree
   if (!order.seen) await worktree.snapshot('before committing')
   await git.run(['symbolic-ref', 'HEAD', `refs/heads/${order.branch}`])
+  const plain = order.merges ? null : await plainCommit(worktree, order)
   // A reset also ends any merge that a worker left open, which would add a second parent.
-  await resetIndex(git, worktree.base)
+  await resetIndex(git, plain ?? worktree.base)
+  const commit = plain ?? (await commitThroughHooks(worktree, order, signal))
+  worktree.looks.prepareNext()
+  return commit
+}
+
+async function commitThroughHooks(worktree: Worktree, order: CommitOrder, signal: AbortSignal): Promise<string> {
+  const { git } = worktree
   await stageChanges(git, order.changes)
   if (order.parent !== worktree.base) await git.run(['reset', '--soft', order.parent, '--'])
   if (order.merges) writeFileSync(join(worktree.gitDir, 'MERGE_HEAD'), `${order.merges}\n`)
   try {
-    await git.run(['commit', '--cleanup=whitespace', '--file=-', ...(order.mayBeEmpty ? ['--allow-empty'] : [])], {
-      input: order.message,
-      env: pushBlock(worktree),
-      signal,
-    })
+    await git.run(
+      ['commit', '--quiet', '--cleanup=whitespace', '--file=-', ...(order.mayBeEmpty ? ['--allow-empty'] : [])],
+      {
+        input: order.message,
+        env: pushBlock(worktree),
+        signal,
+      },
+    )
   } catch (cause) {
     if (order.merges) await git.run(['merge', '--quit'])
     if (!(cause instanceof GitFailure) || adviceOnObstacle(cause.output)) throw cause
@@ -55,7 +67,6 @@ export async function commitChanges(worktree: Worktree, order: CommitOrder, sign
     throw new Error(`${cause.message}\n${advice}`, { cause })
   }
 
-  worktree.looks.prepareNext()
   const [commit = '', ...parents] = (await git.text(['rev-list', '--parents', '-1', 'HEAD', '--'])).split(' ')
   if (parents.join() !== [order.parent, order.merges].filter(Boolean).join()) {
     throw new Error('A git hook added commits that no review saw, so nothing was pushed. Make it stop, then continue.')

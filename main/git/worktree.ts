@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { shortCommit } from '../../contract/pull-rules'
 import { noteCheckout } from './fresh-checkout'
 import { type Git, NO_PROMPTS } from './git'
@@ -78,6 +79,9 @@ export function addWorktree(
 }
 
 const isSlipways = ({ places }: Repository, { path, work }: WorktreePlace): boolean => path === places.worktree(work)
+
+const byPath = (changes: TreeChange[]): Map<string, string> =>
+  new Map(changes.map(({ path, mode, blob }) => [path, `${mode} ${blob}`]))
 
 function looseRef(path: string): string | null {
   try {
@@ -164,7 +168,9 @@ export class Worktree {
   }
 
   /** The base with just these changes. */
-  treeWith(changes: TreeChange[]): Promise<string> {
+  async treeWith(changes: TreeChange[]): Promise<string> {
+    const { last } = this
+    if (last && isDeepStrictEqual(byPath(last.changes), byPath(changes))) return last.tree
     return this.looks.treeWith(this.base, changes)
   }
 

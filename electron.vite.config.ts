@@ -7,8 +7,17 @@ const BROWSER_TARGET = 'chrome114'
 // Libraries are bundled, so their licences have to travel with the bundles.
 const license = { fileName: 'LICENSES.md' }
 
+// Octokit's plugins queue through Bottleneck, which sets a timer of no length at each of a dozen steps of a request.
+// Node makes each a millisecond, where a turn of the event loop would do.
+const NO_EMPTY_WAITS = 'const setTimeout = (task, ms) => (ms ? globalThis.setTimeout(task, ms) : setImmediate(task));'
+const promptQueues = {
+  name: 'prompt-queues',
+  transform: { filter: { id: /\/bottleneck\/light\.js$/ }, handler: (code: string) => NO_EMPTY_WAITS + code },
+}
+
 export default defineConfig({
   main: {
+    plugins: [promptQueues],
     build: {
       target: NODE_TARGET,
       license,

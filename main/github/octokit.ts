@@ -2,13 +2,7 @@
 import { retry } from '@octokit/plugin-retry'
 import { throttling } from '@octokit/plugin-throttling'
 import { Octokit } from '@octokit/rest'
-import Bottleneck from 'bottleneck/light.js'
-import { setImmediate } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
-
-// Both plugins queue through this library, which waits for a timer at each of a dozen steps of a request. It needs only
-// a turn of the event loop there. The method is not documented, and a version without it would only be slower.
-Object.assign(Object.getPrototypeOf(new Bottleneck()._store), { yieldLoop: () => setImmediate() })
 
 // Node's fetch parses HTTP in WebAssembly. After the first reply V8 would optimise that parser, which costs more than
 // all of a change's requests do. Electron's V8 is also Chromium's, and is left as it is.

@@ -1,5 +1,0 @@
-declare module 'bottleneck/light.js' {
-  export default class Bottleneck {
-    _store: object
-  }
-}

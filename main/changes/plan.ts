@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Tally } from '../../contract/change'
 import { oneLine } from '../../contract/words'
-import { digestOf } from '../store/files'
+import { digestOf, readText } from '../store/files'
 import { sectionLines, sectionText, withoutComments } from '../store/sections'
 import { readMarkdown, writeInForm } from '../store/text-form'
 
@@ -42,7 +42,9 @@ export function readPlan(folder: string): Plan | null {
   return markdown === null ? null : parsePlan(markdown)
 }
 
-export const writePlan = (folder: string, markdown: string): void => writeInForm(join(folder, PLAN_FILE), markdown)
+export function writePlan(folder: string, markdown: string): void {
+  if (markdown !== readText(join(folder, PLAN_FILE))) writeInForm(join(folder, PLAN_FILE), markdown)
+}
 
 function parseItems(markdown: string, heading: string, idPrefix: string): PlanItem[] {
   const found: { source: string; done: boolean; lineIndex: number }[] = []

@@ -31,6 +31,8 @@ const NEVER_KEPT = 'slipway-never-kept'
 const LOOK_HOLDS_MS = 1000
 // The large part is then written once. Git removes it when it next splits an index, unless that index still needs it.
 const SPLIT = ['splitIndex.maxPercentChange=100', 'splitIndex.sharedIndexExpire=1.minute.ago']
+// For a few files, starting the others takes longer than the look.
+const ONE_THREAD = 'core.preloadIndex=false'
 
 /** What every look at one state of the index starts from. */
 interface Start {
@@ -130,7 +132,7 @@ export class Looks {
     const tree = await withIndex(this.gitDir, index, async (env) => {
       // Git refuses a path that is ignored, or that has gone.
       const args = ['add', '--all', '--', ...paths.map((path) => `:(literal)${path}`)]
-      const { exitCode } = await this.git.run(args, { env, config: SPLIT, expect: [1, 128] })
+      const { exitCode } = await this.git.run(args, { env, config: [...SPLIT, ONE_THREAD], expect: [1, 128] })
       return exitCode === 0 ? this.finish(base, env) : null
     })
     return tree ?? this.whole(base)

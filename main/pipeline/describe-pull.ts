@@ -69,13 +69,16 @@ export async function describeNewPull(
 ): Promise<{ title: string; body: string }> {
   const { changeFolder, record, repository } = run
   const { type, issues, summary } = readStatus(changeFolder)
-  const template = await findTemplate(repository.git, github, defaultCommit, type)
+  const [template, evidence] = await Promise.all([
+    findTemplate(repository.git, github, defaultCommit, type),
+    evidenceOf(run, github),
+  ])
   if (template.notice) notify(run, template.notice)
   const [why] = sectionText(readIntake(changeFolder) ?? '', 'Why').split('\n\n')
   const plan = readPlan(changeFolder)
   const hide = await outletOf(run, 'prose')
   const body = pullBody({
-    ...(await evidenceOf(run, github)),
+    ...evidence,
     summary: hide([summary || record.data.sentence, why].filter(Boolean).join(' ')),
     changes: plan ? changesIn(plan) : [],
     template: template.text,

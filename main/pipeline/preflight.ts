@@ -11,8 +11,7 @@ export const reachesShip = (until: Stage): boolean => !isBefore(until, 'ship')
 
 /** Checks what ship will need before any job is paid for. Returns a warning if it can only do part of its work. */
 export async function checkShipping({ git }: Repository, remote: string | null, base?: Base): Promise<string | null> {
-  await gitIdentity(git)
-  const github = await reachGitHub(git, remote)
+  const [github] = await Promise.all([reachGitHub(git, remote), gitIdentity(git)])
   if (github && base?.isUnpushed) throw new Error(`${unpushedBase(base)} Then try again.`)
   if (remote && github?.client) await checkPushable(git, remote, github.client)
   if (base && github?.client) await checkMayOpenPulls(github.client, base.branch)

@@ -17,20 +17,33 @@ export interface YamlFile<Data> {
 const lastParsed = new Map<string, { text: string; data: unknown }>()
 // Above the largest board. Paths that are gone, such as those of archived worktrees, must not pile up for ever.
 const MOST_KEPT = 10_000
+// A status is read after each write, and then once more for the next write.
+let latest: { saved: string; schema: unknown; file: YamlFile<unknown> } | undefined
 
 /** Null when there is no such file. One path always has one schema, and nobody changes the data. */
 export function readYaml<Data>(path: string, schema: z.ZodType<Data>): Data | null {
   const text = readText(path)
   if (text === null) return null
   const last = lastParsed.get(path)
-  const read = last?.text === text ? last : { text, data: parseYaml(path, text, schema).data }
+  const read = last?.text === text ? last : { text, data: parseOnce(path, text, schema).data }
   lastParsed.delete(path)
   lastParsed.set(path, read)
   if (lastParsed.size > MOST_KEPT) lastParsed.delete(lastParsed.keys().next().value ?? '')
   return read.data as Data
 }
 
+/** The caller may edit the document. */
 export function parseYaml<Data>(path: string, saved: string, schema: z.ZodType<Data>): YamlFile<Data> {
+  const { document, data } = parseOnce(path, saved, schema)
+  return { document: document.clone(), data }
+}
+
+function parseOnce<Data>(path: string, saved: string, schema: z.ZodType<Data>): YamlFile<Data> {
+  if (latest?.saved !== saved || latest.schema !== schema) latest = { saved, schema, file: parse(path, saved, schema) }
+  return latest.file as YamlFile<Data>
+}
+
+function parse<Data>(path: string, saved: string, schema: z.ZodType<Data>): YamlFile<Data> {
   const text = saved.replace(/\r\n?/g, '\n')
   try {
     const lineCounter = new LineCounter()

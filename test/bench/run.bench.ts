@@ -10,7 +10,7 @@ import { test } from '../support/ui'
 import { median, report } from './measure'
 
 const FILES = 20_000
-const ROUNDS = 3
+const ROUNDS = 7
 const JOBS = ['intake', 'plan', 'apply', 'review', 'hydrate']
 
 const PLAIN_SCRIPT = `

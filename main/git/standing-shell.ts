@@ -5,6 +5,7 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import type { Socket } from 'node:net'
 import { constants } from 'node:os'
+import { resolve } from 'node:path'
 import type { Readable } from 'node:stream'
 import { shellWord, shellWords } from '../../contract/words'
 import { type Ended, GIT_IS_MISSING } from './process'
@@ -49,7 +50,7 @@ class Shell {
     const assignments = Object.entries(variables).map(([name, value]) => `${name}=${shellWord(value)}`)
     const report = `printf ${this.mark}%0${STATUS_DIGITS}d $ending`
     const lines = [
-      `cd -P -- ${shellWord(cwd)} || exit`,
+      `cd -P -- ${shellWord(resolve(cwd))} || exit`,
       `${assignments.join(' ')} command git ${shellWords(args)} </dev/null`,
       `ending=$?; cd /; ${report}; ${report} >&2`,
     ]
@@ -67,10 +68,10 @@ class Shell {
     const chunks: Buffer[] = []
     const trailerLength = this.mark.length + STATUS_DIGITS
     let tail = ''
-    return new Promise((resolve) => {
+    return new Promise((done) => {
       const finish = (status: number | null): void => {
         pipe.off('data', take).off('close', lose)
-        resolve({ text: Buffer.concat(chunks).toString().split(this.mark, 1).join(), status })
+        done({ text: Buffer.concat(chunks).toString().split(this.mark, 1).join(), status })
       }
       const lose = (): void => finish(null)
       const take = (chunk: Buffer): void => {

@@ -1,7 +1,7 @@
 // Frequent git commands go through a shell, which must add nothing and lose nothing.
 import fc from 'fast-check'
 import { mkdirSync, realpathSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, relative } from 'node:path'
 import { expect, test } from 'vitest'
 import { gitThat } from '../support/scripted-git'
 import { seeded } from '../support/seeded'
@@ -16,7 +16,7 @@ test('any word, folder and variable reaches git as it is', async () => {
     fc.asyncProperty(word, word, fc.array(word, { maxLength: 4 }), async (name, value, words) => {
       const folder = join(realpathSync(git.folder), `in${name}`)
       mkdirSync(folder, { recursive: true })
-      const { stdout } = await git.at(folder).run(['var', ...words], { env: { MINE: value } })
+      const { stdout } = await git.at(relative('.', folder)).run(['var', ...words], { env: { MINE: value } })
       expect(stdout.split('\0').slice(0, -1)).toEqual([`${folder}\n.`, value, ...words])
     }),
     seeded(100),

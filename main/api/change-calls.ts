@@ -2,9 +2,11 @@ import { isRepairingMerge } from '../../contract/attention'
 import type { Handlers } from '../../contract/calls'
 import { messageOf, UsageError } from '../../contract/errors'
 import type { PlanMode } from '../../contract/plan-words'
+import { isSettled } from '../../contract/stages'
 import type { startCalls, Started, StartOptions } from '../../contract/start'
 import { idOf, shellWord } from '../../contract/words'
 import { changeMadeFrom, idIn, readRequest, requireStartable } from '../begin/request'
+import type { ChangeEntry } from '../changes/catalog'
 import { changeName, newChangeName } from '../changes/names'
 import { hasBegun, requireNothingBelow } from '../changes/ties'
 import type { Repository } from '../git/repository'
@@ -62,6 +64,16 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
     }
   }
 
+  /** A kill can come between the end of a local ship and the commit of its status. That commit needs no agent. */
+  async function commitOwedRecords(entry: ChangeEntry): Promise<void> {
+    const { name } = entry
+    const { mergeInto, finished } = board.card(entry)
+    if (!mergeInto || !finished || workshop.isRunning(name)) return
+    if (!openChangeRecord(repository.places, name)?.data.recordsOwed) return
+    await continueChange(starter, { change: name, until: 'ship' })
+    await workshop.ended(name)
+  }
+
   return {
     async 'change.start'({ sentence, ticket, publish, ...options }) {
       return (await prepare(options, publish))(sentence, ticket)
@@ -99,6 +111,7 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
 
     async 'change.merge'({ change }) {
       const entry = await board.find(change)
+      await commitOwedRecords(entry)
       const record = openChangeRecord(repository.places, entry.name)
       const card = board.card(entry)
       if (!record || !card.mergeInto) {
@@ -111,6 +124,11 @@ export function changeHandlers(repository: Repository, board: Board): Handlers<C
       const resume = `slipway continue ${shellWord(entry.name)}`
       if (isRepairingMerge(card))
         throw new Error(`A repair of this merge is in hand. Continue it, or call it off: ${resume} --decline`)
+      if (workshop.isRunning(entry.name)) throw runningError(entry.name)
+      if (!isSettled(card.progress.ship) || record.data.recordsOwed) {
+        const stop = `${entry.name} has not finished shipping, so nothing was merged. To finish it: ${resume}`
+        throw new Error([card.error ?? card.needs ?? [], stop].flat().join('\n'))
+      }
       const { base, tip, branch, defaultBranch } = record.data
       await workshop.run(entry.name, async ({ pane }) => {
         await proveReviewed(repository, record.data, tip)

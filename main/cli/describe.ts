@@ -11,7 +11,7 @@ import type { Review } from '../../contract/review'
 import { depthOf, NO_VERIFY, parsimonyPassOf, placeOf, scopeOf } from '../../contract/review-words'
 import { shortReview } from '../../contract/ruling-words'
 import { lastOpenStage } from '../../contract/stage-rules'
-import { STAGES, type State } from '../../contract/stages'
+import { isSettled, STAGES, type State } from '../../contract/stages'
 import { describeWatch } from '../../contract/watch-rules'
 import { amountOf, count, listSome, oneLine, shellWord } from '../../contract/words'
 import { idOf } from '../changes/names'
@@ -110,7 +110,8 @@ function whatNext(card: Card): string[] {
     const byHand = `Or run "git merge ${shellWord(card.branch ?? card.name)}", settle it, and then: slipway merge ${name}`
     return [`\n${step.text}. To repair it: slipway continue ${name} --repair`, byHand]
   }
-  if (card.mergeInto && !isRepairingMerge(card)) return [`\nTo merge it into ${card.mergeInto}: slipway merge ${name}`]
+  if (card.mergeInto && isSettled(card.progress.ship) && !isRepairingMerge(card))
+    return [`\nTo merge it into ${card.mergeInto}: slipway merge ${name}`]
   if (card.pull?.state === 'merged') return [`\n#${card.pull.number} is merged. To archive it: slipway archive ${name}`]
   if (card.merged) return [`\nIt is merged. To archive it: slipway archive ${name}`]
   const shipped = step ? [`\n${step.text}. More: slipway pr ${name}`, ...nextOnPull(card)] : []

@@ -49,7 +49,7 @@ async function provenPull(work: PullWork, wishes: Wishes): Promise<PullStanding 
     throw new Error(`The change below #${number} has merged. Continue this one, to move it to ${pull.defaultBranch}.`)
   }
   checkMergeable(record.data.name, pull, wishes)
-  if (!work.hasShipped || record.data.feedback || record.data.takenOver) {
+  if (!work.hasShipped || record.data.feedback || record.data.takenOver || record.data.recordsOwed) {
     throw new Error(`Work on #${number} is still in hand, and a merge would leave it out. Continue the change first.`)
   }
   methodFor(pull, wishes.method)

@@ -124,6 +124,56 @@ function runWithKiller(project, source, args) {
   return project.start(args, { env: { NODE_OPTIONS: `--require "${killer}"` } }).ended
 }
 
+/** Runs a written change, and kills the run once it has written these words to a file with that ending. */
+async function killedAtWrite(project, expect, ending, words) {
+  const killer = `
+const fs = require('node:fs')
+const { renameSync } = fs
+fs.renameSync = (from, to) => {
+  renameSync(from, to)
+  if (to.endsWith('${ending}') && fs.readFileSync(to, 'utf8').includes('${words}')) process.kill(process.pid, 'SIGKILL')
+}
+`
+  const change = project.writeChange()
+  const { code } = await runWithKiller(project, killer, ['continue', change.name, '--trust', '--until', 'review-pr'])
+  expect(code).toBeNull()
+  return change
+}
+
+const statusOnMain = ({ git }, { name }) => git('show', `main:fab/changes/${name}/.status.yaml`)
+
+test('a local merge first makes the commit of the status that a kill has left out', async ({ open, expect }) => {
+  const project = await open({ remote: 'local' })
+  const change = await killedAtWrite(project, expect, '.status.yaml', 'ship: done')
+  expect(await project.slipway('merge', change.name)).toMatchObject({ code: 0 })
+  expect(statusOnMain(project, change)).toContain('ship: done')
+  expect(project.git('rev-parse', 'main')).toBe(project.remoteGit('rev-parse', change.name))
+  expect(project.jobNames()).toEqual(['review', 'hydrate'])
+})
+
+test('a local merge waits for a ship that a kill has cut off @slow', async ({ open, expect }) => {
+  const project = await open({ remote: 'none' })
+  const change = await killedAtWrite(project, expect, '.json', '"shipped": "local"')
+  expect((await project.start(['show', change.name]).ended).stdout).toContain('To go on: slipway continue')
+  expect((await project.slipway('merge', change.name)).json.error).toContain(`slipway continue ${change.name}`)
+  await project.slipway('continue', change.name)
+  expect(await project.slipway('merge', change.name)).toMatchObject({ code: 0 })
+  expect(statusOnMain(project, change)).toContain('ship: done')
+})
+
+test('a pull request is not merged while a kill has left out the commit of the status @slow', async ({
+  open,
+  expect,
+}) => {
+  const project = await open()
+  const change = await killedAtWrite(project, expect, '.status.yaml', 'ship: done')
+  project.github.pulls[0].fields.draft = false
+  expect((await project.slipway('merge', change.name)).json.error).toContain('Continue the change first')
+  await project.finish(change)
+  expect(await project.slipway('merge', change.name)).toMatchObject({ code: 0 })
+  expect(project.remoteGit('show', `main:fab/changes/${change.name}/.status.yaml`)).toContain('ship: done')
+})
+
 const REVIEWER_ASKS = {
   script: { review: (a) => (a.turn > 1 ? a.honestly() : { ...a.review(), blocked: 'Which language?' }) },
 }

@@ -25,7 +25,7 @@ export function altererOf({ places }: Repository, board: Board): Alter {
     if (record?.merged) throw new UsageError(`${entry.name} is merged. Start a new change for further work.`)
     if (board.card(entry).running) throw runningError(entry.name)
     const inWorktree = async (run: ChangeRun): Promise<Outcome> => {
-      writeOffEndedTurn(run)
+      await writeOffEndedTurn(run)
       const result = await task(run, entry)
       await keepForRescue(run)
       return result

@@ -80,7 +80,7 @@ export function workerHandlers(repository: Repository, board: Board): Handlers<W
       await stop(entry.name)
       return new Promise((resolve, reject) => {
         const work = workshop.runOn(entry, async (run) => {
-          writeOffEndedTurn(run)
+          await writeOffEndedTurn(run)
           const ending = await takeOver(run, chooseJob(run.record.data.jobs, job), () => resolve(board.card(entry)))
           if (run.signal.aborted) return
           if (ending.cause === 'exit' && ending.exitCode !== 0 && ending.seconds < 5) {

@@ -11,6 +11,7 @@ import { CutOff } from './cut-off'
 import { guarded } from './guarded'
 import { endingOfTurn, savedEnding } from './host/ending-file'
 import type { Job } from './job'
+import { withLostSpending } from './lost-spending'
 import { currentPauses, pauseProvider } from './pauses'
 import type { Ending } from './program'
 import { waiting, whenFree } from './queue'
@@ -53,7 +54,8 @@ export async function supervise<Answer>(bench: Workbench, job: Job<Answer>, requ
   for (let overloads = 0, limits = 0; ;) {
     const taken = inheritedTurn(bench, request) ?? (await freshTurn(bench, job, { ...request, resume, before }))
     const { open, after, isInherited } = taken
-    const ending = endingOfTurn(open.folder, taken.ending, open.inPane ? resultFileOf(open.folder) : undefined)
+    const metered = await withLostSpending(bench, agent, open, taken.ending)
+    const ending = endingOfTurn(open.folder, metered, open.inPane ? resultFileOf(open.folder) : undefined)
     const result = readTurn(bench, agent, open, job.access, ending)
     const log: Answered['log'] = (outcome, more) =>
       logTurn(bench, agent, { open, ending, after: after.commit, result, outcome, ...more })
@@ -125,7 +127,7 @@ async function freshTurn<Answer>(
   const pauseOf = (): string | undefined =>
     currentPauses(bench.repository.env).find(({ provider }) => provider === agent.provider)?.until
   let hasWaited = false
-  writeOffEndedTurn(bench)
+  await writeOffEndedTurn(bench)
 
   const inPlace = async (): Promise<Taken | null> => {
     // Another job may have met the limit while this one stood in the queue.

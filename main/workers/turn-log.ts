@@ -2,6 +2,7 @@ import type { JobLog, JobRecord, OpenJob, StoredAnswer } from '../store/job-reco
 import type { Agent, TurnResult } from './agents/agent'
 import { chargeDay } from './budgets'
 import { savedEnding } from './host/ending-file'
+import { withLostSpending } from './lost-spending'
 import type { Ending } from './program'
 import { agentOn } from './routing'
 import { readTurn } from './turn'
@@ -56,7 +57,7 @@ function stateOf({ cause }: Ending, { failure, answer }: TurnResult): JobRecord[
 }
 
 /** A turn whose answer will never be judged was still paid for, and its conversation can still be taken over. */
-export function writeOffEndedTurn(bench: Workbench): void {
+export async function writeOffEndedTurn(bench: Workbench): Promise<void> {
   const open = bench.record.data.endedJob
   if (!open) return
   try {
@@ -65,7 +66,7 @@ export function writeOffEndedTurn(bench: Workbench): void {
       { provider: open.provider, why: 'Started by an earlier run' },
       bench.repository.env,
     )
-    const ending = savedEnding(open.folder)
+    const ending = await withLostSpending(bench, agent, open, savedEnding(open.folder))
     const result = readTurn(bench, agent, open, 'write', ending)
     logTurn(bench, agent, { open, ending, result, after: open.before, outcome: 'failed' })
   } catch {

@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { test } from '../support/pipeline'
 import { SENTENCE, writeFiles } from '../support/project'
 
-async function withMeteredAgent(open, model, slipway) {
-  const project = await open({ settings: { agent: { workers: 'opencode' }, slipway } })
+async function withMeteredAgent(open, model, slipway, more) {
+  const project = await open({ settings: { agent: { workers: 'opencode' }, slipway, ...more } })
   const wrapper = `#!/bin/sh\nexec node "${join(__dirname, '../support/fake-cli.mjs')}" "${project.base}" "$@"\n`
   writeFiles(project.base, { 'bin/opencode': wrapper, 'model.json': JSON.stringify(model) })
   return project
@@ -193,3 +193,37 @@ test('stop --all also calls off work that was waiting when Slipway closed @slow'
   expect((await project.slipway('stop', '--all')).json.stopped).toEqual([card.name])
   expect(project.record(card)).toMatchObject({ wanted: null, waiting: null })
 })
+
+/** Its first turn kills the host. Files in the project's base say whether it answers first, and kills the app too. */
+async function applyAndLoseHost(a) {
+  if (a.turn > 1) return a.honestly()
+  const base = process.argv[2]
+  const has = (name) => a.fs.existsSync(`${base}/${name}`)
+  if (has('answers')) a.write(process.env.SLIPWAY_RESULT, JSON.stringify(a.honestly()))
+  const victims = has('kills-app') ? ['owner', 'host'] : ['host']
+  const pids = victims.map((name) => JSON.parse(a.read(`${base}/widgets/.git/slipway/${name}.json`)).pid)
+  for (const pid of pids) process.kill(pid, 'SIGKILL')
+  await a.waitFor('never')
+}
+
+test.for([
+  ['has answered', ['answers'], [], ['done']],
+  ['has answered, with no app to see it @slow', ['answers', 'kills-app'], ['continue', '--until', 'apply'], ['done']],
+  ['is started again @slow', [], [], ['orphaned', 'done']],
+  ['is written off @slow', ['kills-app'], ['reset', 'apply'], ['orphaned']],
+])(
+  'a job in a pane is charged though its host dies: it %s',
+  async ([, signals, [next, ...args], states], { open, expect }) => {
+    const project = await withMeteredAgent(open, { tokens: 70, cost: 2 }, {}, { dispatch: { mode: 'pane' } })
+    project.script({ apply: applyAndLoseHost })
+    for (const name of signals) project.signal(name)
+    const change = project.planChange()
+    await project.slipway('continue', change.name, '--trust', '--until', 'apply')
+    await expect.poll(async () => (await project.slipway('show', change.name)).json.running).toBe(false)
+    if (next) expect((await project.slipway(next, change.name, ...args)).json.error).toBeNull()
+
+    expect(project.record(change).jobs).toMatchObject(states.map((state) => ({ state, tokens: 70, costUsd: 2 })))
+    const { today } = (await project.slipway('workers')).json
+    expect(today).toMatchObject({ tokens: 70 * states.length, usd: 2 * states.length })
+  },
+)

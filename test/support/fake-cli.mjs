@@ -5,10 +5,18 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 const [base, ...args] = process.argv.slice(2)
-if (args[0] !== 'run') process.exit(0)
+const linesOf = (file) => (existsSync(file) ? readFileSync(file, 'utf8').trim().split('\n') : [])
+const database = join(base, 'database.jsonl')
+if (args[0] === 'db') {
+  const since = Number(/time_created >= (\d+)/.exec(args.at(-1))[1])
+  const rows = linesOf(database).map((line) => JSON.parse(line))
+  console.log(JSON.stringify(rows.filter(({ at }) => at >= since)))
+}
+const isOnScreen = args.includes('--prompt')
+if (args[0] !== 'run' && !isOnScreen) process.exit(0)
 const calls = join(base, 'calls.jsonl')
 appendFileSync(calls, `${JSON.stringify(args)}\n`)
-const turn = readFileSync(calls, 'utf8').trim().split('\n').length
+const turn = linesOf(calls).length
 const {
   statuses = [],
   steps = 1,
@@ -24,6 +32,13 @@ const say = (type, fields) =>
     }),
   )
 
+if (isOnScreen) {
+  const data = JSON.stringify([cost, { input: tokens }])
+  const row = { at: Date.now(), conversation: `session-${turn}`, directory: process.cwd(), data }
+  appendFileSync(database, `${JSON.stringify(row)}\n`)
+  spawnSync(process.execPath, [join(import.meta.dirname, 'agent.mjs'), base], { stdio: 'ignore' })
+  process.exit(0)
+}
 if (statuses[turn - 1]) {
   say('error', { error: { name: 'APIError', data: { message: 'Overloaded', statusCode: statuses[turn - 1] } } })
   process.exit(1)

@@ -81,6 +81,8 @@ export const ChangeSummary = z.object({
   pullFailure: z.string().nullable(),
   /** Null unless it has an open pull request that Slipway can repair. */
   watch: Watching.nullable().default(null),
+  /** The files in which its local merge conflicted when that was last tried. */
+  mergeConflicts: z.array(z.string()).nullable().default(null),
 })
 export type ChangeSummary = z.infer<typeof ChangeSummary>
 
@@ -106,8 +108,6 @@ export const Card = ChangeSummary.extend({
   commentsToFix: z.int(),
   /** The local branch that the card offers to merge into, where there is no GitHub. */
   mergeInto: z.string().nullable(),
-  /** The files in which that merge conflicted when it was last tried. */
-  mergeConflicts: z.array(z.string()).nullable().default(null),
   /** Whether its plan will wait for a yes, by request or by the settings. Null once work on the plan has begun. */
   planHeld: z.boolean().nullable().default(null),
   /** How many undos can be taken back. */

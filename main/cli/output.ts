@@ -36,11 +36,17 @@ export function describeTrust({ commands, powers }: TrustRequest): string {
 }
 
 /** For a failure with no change to show. Returns the exit code. */
-export function reportFailure(error: unknown, json: boolean | undefined, isAlreadySaid = false): number {
+export function reportFailure(
+  error: unknown,
+  json: boolean | undefined,
+  isAlreadySaid = false,
+  more: object = {},
+): number {
   const { kind, message, need } = toFailure(error)
   const advice =
     need?.kind === 'trust' ? `\n${describeTrust(need.request)}\nIf that is fine, run this again with --trust.` : ''
   if (!isAlreadySaid) note(message + advice)
-  if (json) print(true, { needs: need ? message : null, error: need ? null : message, need: need ?? null }, () => '')
+  if (json)
+    print(true, { needs: need ? message : null, error: need ? null : message, need: need ?? null, ...more }, () => '')
   return EXIT_CODES[kind]
 }

@@ -12,7 +12,7 @@ import { attend, settleTrust, withSession } from './attend'
 import { seeThrough } from './changes'
 import { nextOnPull } from './describe'
 import { indent, quoted } from './layout'
-import { type GlobalOptions, note, print } from './output'
+import { type GlobalOptions, note, print, reportFailure } from './output'
 
 interface MergeOptions extends GlobalOptions {
   method?: MergeMethod
@@ -47,7 +47,14 @@ export function merge(change: string, options: MergeOptions): Promise<number> {
     // Drafts that cannot be read hold up no merge.
     const unsent = await call(session, 'comments.list', { change: name }).then(unsentWarning, messageOf)
     if (unsent) note(unsent)
-    const card = await (isLocal ? call(session, 'change.merge', { change: name }) : mergePull(session, name, options))
+    let card: Card
+    try {
+      card = await (isLocal ? call(session, 'change.merge', { change: name }) : mergePull(session, name, options))
+    } catch (error) {
+      if (!isLocal) throw error
+      const { mergeConflicts } = (await call(session, 'change.get', { change: name })).card
+      return reportFailure(error, options.json, false, { mergeConflicts })
+    }
     const outcome =
       card.pull && !isLocal
         ? [`#${card.pull.number} is merged into ${card.pull.base}, at ${shortCommit(card.pull.head)}.`]

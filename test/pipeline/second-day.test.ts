@@ -88,10 +88,12 @@ test('a local merge that conflicts says so on the card, and is repaired, reviewe
   expect(await printed(project, 'list')).toContain('(Conflicts with main in src/greet.js)')
   expect(refusal).toMatchObject({ code: 1, json: { error: expect.stringContaining('--repair') } })
   expect(await printed(project, 'show', change.id)).toContain(`slipway continue ${change.name} --repair`)
+  const inJson = [change, refusal.json, (await project.slipway('show', change.id)).json]
+  expect(inJson.map(({ mergeConflicts }) => mergeConflicts)).toEqual([null, ['src/greet.js'], ['src/greet.js']])
 
   expect(await project.slipway('continue', change.id, '--repair')).toMatchObject({
     code: 0,
-    json: { progress: { 'review-pr': 'skipped' } },
+    json: { progress: { 'review-pr': 'skipped' }, mergeConflicts: null },
   })
   expect(project.jobNames().slice(3)).toEqual(['apply', 'review'])
   expect(project.jobs('apply')[1].packet.rework.merge).toEqual({ base: 'main', conflicts: ['src/greet.js'] })

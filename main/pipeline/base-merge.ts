@@ -14,6 +14,7 @@ import { writeText } from '../store/files'
 import type { BaseMerge } from '../store/trouble'
 import { notify, ofKinds } from '../workers/workbench'
 import { freshTarget } from './adopted/run'
+import { recordBroughtIn } from './bring-in'
 import type { ChangeRun } from './change-run'
 import { bringInBase } from './other-change'
 
@@ -56,13 +57,11 @@ export async function mergeBase(run: ChangeRun, base: NewBase, fields: Partial<C
     reviewCount: reviews.length,
     files: codeAndMemoryIn(run, after.changes),
   }
-  record.set({
+  recordBroughtIn(run, {
     base: base.commit,
     stackedOn: stackedOn && { ...stackedOn, commit: base.commit },
     troubles: [...troubles, merge],
     feedback: conflicts.length > 0 ? 'unresolved' : 'reviewing',
-    hookedCommit: null,
-    bringingIn: null,
     ...fields,
   })
   if (conflicts.length > 0) pane.say(`It conflicts with ${base.branch} in ${listSome(conflicts)}`, 'bad')

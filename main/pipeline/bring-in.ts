@@ -3,13 +3,23 @@ import { shortCommit } from '../../contract/pull-rules'
 import { listSome } from '../../contract/words'
 import { bringIn, filesLeftInConflict } from '../git/commit'
 import { treeChanges, treeWith } from '../git/trees'
+import type { ChangeRecord } from '../store/change-record'
 import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
 
-/** The caller clears `bringingIn`, in the write that records the new base or tip. */
+/** Until `recordBroughtIn`, the next run takes these commits back out. */
 export function bringInOnRecord(run: ChangeRun, order: Record<'from' | 'to' | 'head', string>): Promise<string[]> {
   const { from, to } = order
   return bringIn(run.worktree, order, ({ commit }) => run.record.set({ bringingIn: { before: commit, from, to } }))
+}
+
+/** One write says where the change now stands and that the commits are in, so that no crash can part the two. */
+export function recordBroughtIn(
+  { record, worktree }: ChangeRun,
+  fields: Partial<ChangeRecord> & { base: string },
+): void {
+  record.set({ ...fields, hookedCommit: null, bringingIn: null })
+  worktree.moveBase(fields.base)
 }
 
 /** Puts back only the files that those commits can have changed, since a person may have edited others meanwhile. */

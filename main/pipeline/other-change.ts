@@ -6,7 +6,7 @@ import { reachGitHub } from '../github/client'
 import { readPull } from '../github/pulls'
 import { settleMemoryConflicts } from '../memory/regenerate'
 import type { ChangeRecord } from '../store/change-record'
-import { bringInOnRecord } from './bring-in'
+import { bringInOnRecord, recordBroughtIn } from './bring-in'
 import type { ChangeRun } from './change-run'
 
 /** `merged-elsewhere` is a merge that the fetched default branch lacks: an unpushed one, or one into another branch. */
@@ -37,13 +37,12 @@ export async function bringInBase(run: ChangeRun, commit: string, head: string):
  * next one merges the new base in. `fields` are saved in the same write.
  */
 export async function moveOnto(run: ChangeRun, commit: string, fields: Partial<ChangeRecord>): Promise<void> {
-  const { record, worktree } = run
+  const { record } = run
   const { base, tip } = record.data
   if (commit === base) return record.set(fields)
   const head = tip === base ? commit : tip
   const left = await bringInBase(run, commit, head)
-  record.set({ ...fields, base: commit, tip: head, hookedCommit: null, bringingIn: null })
-  worktree.moveBase(commit)
+  recordBroughtIn(run, { ...fields, base: commit, tip: head })
   if (left.length === 0) return
   const message = `Its new base conflicts with the work here. Resolve the markers in ${listSome(left)}, then continue.`
   throw new NeedsPerson({ kind: 'attention', message })

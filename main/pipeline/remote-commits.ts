@@ -9,7 +9,7 @@ import { settleMemoryConflicts } from '../memory/regenerate'
 import { pushRemoteOf } from '../store/change-record'
 import { newJobFolder } from '../workers/workbench'
 import { freshTarget } from './adopted/run'
-import { bringInOnRecord } from './bring-in'
+import { bringInOnRecord, recordBroughtIn } from './bring-in'
 import { type ChangeRun, issuesOf, requireApproval } from './change-run'
 import { changeBelow } from './stack'
 
@@ -37,7 +37,7 @@ export async function bringInCommits(run: ChangeRun, from: string, to: string): 
 
 /** Slipway never forces, so whatever someone else has pushed to the branch must come in, and be reviewed. */
 export async function takeInRemoteCommits(run: ChangeRun): Promise<void> {
-  const { record, repository, worktree, signal } = run
+  const { record, repository, signal } = run
   const { git } = repository
   const { branch, tip } = record.data
   const remote = pushRemoteOf(record.data)
@@ -58,8 +58,7 @@ export async function takeInRemoteCommits(run: ChangeRun): Promise<void> {
   const base = !(await git.isAncestor(ours, tip)) && (await git.isAncestor(forked, ours)) ? ours : forked
   const conflicted = await bringInCommits(run, tip, theirs)
   // They may have brought new dependencies.
-  record.set({ tip: theirs, base, unpushed: null, hookedCommit: null, setupOwed: true, bringingIn: null })
-  worktree.moveBase(base)
+  recordBroughtIn(run, { tip: theirs, base, unpushed: null, setupOwed: true })
   await (await issuesOf(run))?.dropOtherFolders(run)
   if (conflicted.length === 0) return
   const message = `Those commits conflict with the work here. Resolve the markers in ${listSome(conflicted)}, then continue.`

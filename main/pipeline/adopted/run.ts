@@ -13,7 +13,7 @@ import type { TreeChange } from '../../git/trees'
 import type { PullRequest } from '../../github/pulls'
 import type { Adoption } from '../../store/adoption'
 import { ofKinds, restate } from '../../workers/workbench'
-import { bringInOnRecord } from '../bring-in'
+import { bringInOnRecord, recordBroughtIn } from '../bring-in'
 import { type ChangeRun, requireApproval } from '../change-run'
 import type { LoopName } from '../repair-loop'
 import { adoptIntake } from './intake'
@@ -37,7 +37,7 @@ export async function freshTarget({ record, repository, signal }: ChangeRun): Pr
 
 /** Until Slipway commits to it, the branch is the person's: they fix findings there, and may amend or rebase. */
 async function followBranch(run: ChangeRun, adopted: Adoption): Promise<void> {
-  const { record, repository, worktree, signal } = run
+  const { record, repository, signal } = run
   const { remote, fork, branch, tip, unpushed, shipped } = record.data
   if (tip !== adopted.head || shipped) return
   const head = await headOf(repository, fork?.remote ?? remote, branch, signal)
@@ -49,9 +49,8 @@ async function followBranch(run: ChangeRun, adopted: Adoption): Promise<void> {
   requireApproval(run, message, strangers ? [strangers] : [])
 
   const conflicted = await bringInOnRecord(run, { from: tip, to: head.commit, head: head.commit })
-  const moved = { tip: head.commit, base, unpushed: null, hookedCommit: null, hydrateOwed: true, bringingIn: null }
-  record.set({ ...moved, adopted: { ...adopted, head: head.commit } })
-  worktree.moveBase(base)
+  const moved = { tip: head.commit, base, unpushed: null, hydrateOwed: true }
+  recordBroughtIn(run, { ...moved, adopted: { ...adopted, head: head.commit } })
   run.pane.say(`${branch} has moved to ${shortCommit(head.commit)}, and the change has followed it.`)
   if (conflicted.length === 0) return
   const advice = `Resolve the markers in ${listSome(conflicted)}, then continue.`

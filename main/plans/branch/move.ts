@@ -5,6 +5,7 @@ import { forkPoint } from '../../git/history'
 import { fetchBranch } from '../../git/remote'
 import { GitHubFailure } from '../../github/failures'
 import { pushedByOthers } from '../../github/linked-branches'
+import { recordBroughtIn } from '../../pipeline/bring-in'
 import { type ChangeRun, requireApproval } from '../../pipeline/change-run'
 import { bringInCommits } from '../../pipeline/remote-commits'
 import type { Reach } from '../reach'
@@ -59,8 +60,7 @@ export async function moveOntoBranch(run: ChangeRun, branch: string, start: Star
   const { git } = worktree
   const from = record.data.tip
   const conflicted = from === start.tip ? [] : await bringInCommits(run, from, start.tip)
-  record.set({ ...start, setupOwed: record.data.setupOwed || from !== start.tip, bringingIn: null })
-  worktree.moveBase(start.base)
+  recordBroughtIn(run, { ...start, setupOwed: record.data.setupOwed || from !== start.tip })
   await worktree.snapshot('before taking the linked branch')
   await dropOtherFolders(run)
 

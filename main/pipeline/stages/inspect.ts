@@ -26,9 +26,11 @@ export function reopenPull({ changeFolder, record }: ChangeRun, inspects: boolea
 
 /** A person has asked, so the loop gets all of its repairs again, and nothing counts as tried. */
 export function repairAfresh(run: ChangeRun): void {
-  const { repairs, troubles } = run.record.data
+  const { repairs, troubles, repair, need, error } = run.record.data
+  // The count is part of a repair's question, so a new one would have a repair that was only cut off paid for again.
+  const isCutOff = repair !== null && need === null && error === null
   run.record.set({
-    repairs: { ...repairs, feedback: [] },
+    repairs: isCutOff ? repairs : { ...repairs, feedback: [] },
     troubles: troubles.map((trouble) => (trouble.state === 'open' ? trouble : { ...trouble, state: 'past' })),
   })
   run.isRepairAsked = true

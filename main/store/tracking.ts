@@ -15,6 +15,8 @@ export const Tracking = TrackedIssue.extend({
   opening: z.object({ id: z.string(), at: z.string(), text: z.string() }).nullable().default(null),
   /** The digest of a text that may have reached GitHub, which tells it from a person's edit. */
   sending: z.string().nullable().default(null),
+  /** The reasons of the Blocked lines that may have reached GitHub since the two agreed, which are no person's block. */
+  sentBlocks: z.array(z.string()).default([]),
   /** `agreed`, as it was before an undo took it back. It has the statuses that the issue shows. */
   beforeUndo: z.string().nullable().default(null),
   editsTaken: z.int().default(0),

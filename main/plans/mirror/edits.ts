@@ -39,10 +39,10 @@ export function isEdited(agreed: string | null, text: string | null): boolean {
 }
 
 /** The reason, where someone has blocked the plan on GitHub. A line with no label may be an old form saved again. */
-export function blockedThere(agreed: string | null, { issue, text }: Seen): string | null {
+export function blockedThere(agreed: string | null, { issue, text, hasOwnBlock }: Seen): string | null {
   if (agreed === null || text === null || !issue.labels.some((label) => isSameName(label, 'plan:blocked'))) return null
   const { blocked } = parseBody(text)
-  return blocked === parseBody(agreed).blocked ? null : blocked
+  return hasOwnBlock || blocked === parseBody(agreed).blocked ? null : blocked
 }
 
 /** Afterwards, whatever GitHub has may be replaced by the change's plan, which this returns. */

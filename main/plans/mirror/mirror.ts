@@ -115,8 +115,9 @@ async function mirrorText(run: ChangeRun, reach: Reach, number: number, { isLast
       return showProgress(run, reach, seen, stance)
     const wanted = asShown(run, await takeIn(run, reach, seen, plan), stance)
     if (holds(seen, wanted)) {
-      if (trackingOf(run).agreed !== wanted || trackingOf(run).beforeUndo)
-        track(run, { agreed: wanted, beforeUndo: null })
+      const { agreed, beforeUndo, sentBlocks } = trackingOf(run)
+      if (agreed !== wanted || beforeUndo || sentBlocks.length > 0)
+        track(run, { agreed: wanted, beforeUndo: null, sentBlocks: [] })
       forgetAnswers(run)
       return seen
     }

@@ -15,7 +15,7 @@ import {
 import type { ChangeRun } from '../../pipeline/change-run'
 import { track } from '../../store/tracking'
 import { TITLE_CHARS } from '../body/check'
-import { isPlanText } from '../body/parse'
+import { isPlanText, parseBody } from '../body/parse'
 import { PLAN_ISSUE_FILE } from '../document'
 import { planIn } from '../home'
 import { publicTitle } from '../outgoing/title'
@@ -26,12 +26,15 @@ export interface Seen {
   issue: Issue
   /** What stands in the plan's place, as it was saved. Null where nothing does. */
   text: string | null
+  /** Slipway wrote its Blocked line, though a crash may have kept that out of the base for merging. */
+  hasOwnBlock: boolean
 }
 
 export async function look(run: ChangeRun, reach: Reach, number: number): Promise<Seen> {
   const issue = await readWorkable(reach, run.record.data, number)
   const text = trackingOf(run).home === 'body' ? issue.body : await readComment(run, reach, issue)
-  return { issue, text: text?.trim() ? text : null }
+  const hasOwnBlock = trackingOf(run).sentBlocks.some((reason) => text !== null && parseBody(text).blocked === reason)
+  return { issue, text: text?.trim() ? text : null, hasOwnBlock }
 }
 
 async function readComment(run: ChangeRun, { github }: Reach, issue: Issue): Promise<string | null> {
@@ -70,7 +73,10 @@ export async function replace(run: ChangeRun, reach: Reach, seen: Seen, text: st
   // Words that are no plan are someone's own, whenever they were written.
   if (trackingOf(run).home === 'body' && seen.text !== null && !isPlanText(seen.text)) track(run, { home: 'comment' })
 
-  const { home, commentId } = trackingOf(run)
+  const { home, commentId, sentBlocks } = trackingOf(run)
+  const { blocked } = parseBody(text)
+  const isNewBlock = blocked !== null && (seen.text === null || parseBody(seen.text).blocked !== blocked)
+  if (isNewBlock) track(run, { sentBlocks: [...sentBlocks, blocked] })
   if (home === 'body') await writeIssueBody(github, number, text)
   else if (commentId !== null) await editIssueComment(github, commentId, text)
   else {

@@ -20,7 +20,7 @@ const UNREAD = /\/jobs\/[^/]+\/(at-rest\/|\d+-[^/]+\/(?!order\.json|ending\.json
 const withoutIds = (name) =>
   name
     .replace(/\d{6}-\w{4}-[a-z\d-]+/, 'CHANGE')
-    .replace(/[\da-f][\da-f-]{35,}|^\d+(?=\.md)/, 'ID')
+    .replace(/[\da-f][\da-f-]{35,}|^\d+(?=\.md)|(?<=-)[\da-f]{8}(?=\.md)/, 'ID')
     .replace(/^[\d-]+\.jsonl$/, 'the spending')
     .replace(/^\d+-/, '')
 

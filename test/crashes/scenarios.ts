@@ -10,10 +10,10 @@ import { openRunRecord } from '../../main/review/deep/run-record'
 import { parseEvents } from '../../main/workers/streams/stream'
 import { commitBranch, placesOf } from '../support/deep-review'
 import { LOGIN } from '../support/github'
-import { openPlan, openReport } from '../support/issues'
+import { openPlan, openReport, runIssue } from '../support/issues'
 import { ACCEPTANCE } from '../support/plan-text.mjs'
 import { SENTENCE, writeFiles } from '../support/project'
-import { addComment, openPullFor } from '../support/pull-events'
+import { addComment, failCheck, openPullFor, pushAsOther } from '../support/pull-events'
 
 const MINE = { 'src/mine.js': '// By a person\n' }
 const VERIFY = { slipway: { verify: ['test -f src/greet.js'] } }
@@ -29,10 +29,11 @@ function joinIn(person, change) {
 
 /** Starts a change, and edits its worktree by hand once it has its intake. */
 async function begin(person, sentence, ...flags) {
+  const names = async () => (await person.project.slipway('list')).json.map(({ name }) => name)
   let name
   const { json: change } = await person.does('run', async (isAgain) => {
     // A change that is on the list is continued. One that never got there is started again.
-    if (isAgain) name ??= (await person.project.slipway('list')).json[0]?.name
+    if (isAgain) name ??= (await names()).find((each) => !flags.includes(each))
     return [...(name ? ['continue', name] : ['run', sentence, ...flags]), '--trust', '--until', 'intake']
   })
   return joinIn(person, change)
@@ -316,6 +317,96 @@ const conflict = {
   },
 }
 
+const mended = {
+  project: { settings: VERIFY },
+  jobs: { apply: 3, review: 3, hydrate: 1 },
+  async play(person) {
+    const { project } = person
+    const { json: change } = await project.runPlanned()
+    const { name, worktree } = change
+    person.keepsNotesIn(join(worktree, 'fab/changes', name))
+    const repair = (label) => person.does(label, () => ['pr', name, '--repair'])
+
+    failCheck(project, name, 'Expected hello twice')
+    await repair('check')
+    const afterCheck = project.remoteGit('show', `${name}:src/greet.js`)
+    const main = pushAsOther(project, 'main', {
+      'src/greet.js': `${exporting('howdy')}\n`,
+      'src/theirs.js': '// On main\n',
+    })
+    const { commits, ...end } = shipped(project, await repair('conflict'))
+    return {
+      ...end,
+      commits: commits.map((subject) => subject.replace(/ into .*/, '')),
+      afterCheck,
+      hasMain: project.remoteGit('merge-base', 'main', name) === main,
+      markers: [...new Set(person.journal.read('markers'))],
+      troubles: project
+        .record(change)
+        .troubles.map(({ kind, state }) => `${kind} ${state === 'open' ? state : 'closed'}`),
+    }
+  },
+  end: {
+    ...SHIPPED,
+    // A `pr --repair` that comes after the repair's review starts the count again, so that depends on the kills.
+    repairs: expect.any(Array),
+    code: { 'apply-1.js': HALF, 'apply-2.js': HALF, 'apply-3.js': HALF, 'greet.js': exporting('hello') },
+    commits: [FEATURE, STATUS, 'fix: address 1 failed check (ID)', "Merge branch 'main'"],
+    verdicts: ['pass', 'pass', 'pass'],
+    ...{ afterCheck: exporting('hello twice'), hasMain: true, markers: [3] },
+    troubles: ['check closed', 'merge closed'],
+  },
+}
+
+const stack = {
+  project: { settings: VERIFY },
+  jobs: { intake: 1, plan: 1, apply: 1, review: 2, hydrate: 2 },
+  async play(person) {
+    const { project } = person
+    const { json: lower } = await project.runWritten()
+    const upper = await begin(person, SENTENCE, '--light', '--on', lower.name)
+    await finish(person, 'continue', upper)
+    const targets = () => project.github.pulls.map(({ fields }) => fields.base.ref.replace(lower.name, 'LOWER'))
+    const whileStacked = targets()
+    const shippedAt = project.remoteGit('rev-parse', upper.name)
+
+    pushAsOther(project, 'main', { 'src/theirs.js': '// On main\n' })
+    await person.does('ready', () => ['pr', lower.name, '--ready'])
+    // The command that merges the lower change moves the upper one too. After a kill, that one is continued.
+    await person.does(
+      'merge',
+      () => (project.record(lower).merged ? ['continue', upper.name] : ['merge', lower.name, '--method', 'squash']),
+      ({ code }) => code === 0 && project.record(upper).error === null,
+    )
+    const ended = await project.slipway('show', upper.name)
+    const { changes, states, code, pulls, isBranchAsPushed, verdicts, repairs, litter, untold } = shipped(
+      project,
+      ended,
+    )
+    const { stackedOn, notices } = ended.json
+    return {
+      ...{ changes, states, code, pulls, isBranchAsPushed, verdicts, repairs, litter, untold, stackedOn },
+      targets: [whileStacked, targets()],
+      since: lines(project.remoteGit('log', '--first-parent', '--format=%s', `${shippedAt}..${upper.name}`)).map(
+        (subject) => subject.replace(/ into .*/, ''),
+      ),
+      hasMain: project.remoteGit('merge-base', 'main', upper.name) === project.remoteGit('rev-parse', 'main'),
+      told: notices.filter((notice) => notice.includes('has merged')).length,
+      uncharged: project.record(lower).jobs.length + project.record(upper).jobs.length - chargedTurns(project),
+    }
+  },
+  end: {
+    ...{ changes: 2, states: SHIPPED.states, pulls: 2, isBranchAsPushed: true, stackedOn: null },
+    code: light.end.code,
+    ...{ verdicts: ['pass', 'pass'], repairs: [], litter: [], untold: [], uncharged: 0 },
+    targets: [
+      ['main', 'LOWER'],
+      ['main', 'main'],
+    ],
+    ...{ since: ["Merge branch 'main'"], hasMain: true, told: 1 },
+  },
+}
+
 /** What a team finds on each issue. */
 const onIssues = ({ github }) =>
   github.issues.map(({ fields, body, labels, assignees, comments, linkedPulls }) => {
@@ -428,7 +519,21 @@ const publish = {
   },
 }
 
+const OLD_GOAL = 'People are greeted warmly.'
 const NEW_GOAL = 'People are greeted by name.'
+
+/** How a change ends whose goal was rewritten on its issue. */
+function withNewGoal({ project, journal }, plan, ended) {
+  const { name, branch } = ended.json
+  const pushed = project.remoteGit('show', `${branch}:fab/changes/${name}/plan-issue.md`)
+  const { changes, states, pulls, verdicts, litter, untold, uncharged } = shipped(project, ended)
+  return {
+    ...{ changes, states, pulls, verdicts, litter, untold, uncharged },
+    hasNewGoal: [plan.body, pushed, journal.read('planReviewed').at(-1)].map((text) => text.includes(NEW_GOAL)),
+    told: project.record({ name }).guidance.length,
+    issues: onIssues(project),
+  }
+}
 
 const replanned = {
   project: TRACKED,
@@ -440,19 +545,8 @@ const replanned = {
       person.does(label, () => ['run', '--issue', `${plan.number}`, '--trust', '--until', until])
     person.keepsNotesOn(plan)
     await run('run', 'review')
-    plan.edit({ body: plan.body.replace('People are greeted warmly.', NEW_GOAL) })
-    const ended = await run('run again', 'review-pr')
-    const { name, branch } = ended.json
-    const pushed = project.remoteGit('show', `${branch}:fab/changes/${name}/plan-issue.md`)
-    const { changes, states, pulls, verdicts, litter, untold, uncharged } = shipped(project, ended)
-    return {
-      ...{ changes, states, pulls, verdicts, litter, untold, uncharged },
-      hasNewGoal: [plan.body, pushed, person.journal.read('planReviewed').at(-1)].map((text) =>
-        text.includes(NEW_GOAL),
-      ),
-      told: project.record({ name }).guidance.length,
-      issues: onIssues(project),
-    }
+    plan.edit({ body: plan.body.replace(OLD_GOAL, NEW_GOAL) })
+    return withNewGoal(person, plan, await run('run again', 'review-pr'))
   },
   end: {
     ...{ changes: 1, states: SHIPPED.states, pulls: 1, litter: [], untold: [], uncharged: 0 },
@@ -464,6 +558,48 @@ const replanned = {
       },
     ],
   },
+}
+
+const UNWANTED_GOAL = 'People are sent away.'
+const LOCAL_GOAL = 'People are greeted in verse.'
+
+const disputed = {
+  project: TRACKED,
+  jobs: replanned.jobs,
+  async play(person) {
+    const { project } = person
+    const plan = openPlan(project, {}, { author: 'stranger' })
+    const { json: change } = await runIssue(project, plan, '--until', 'review')
+    const folder = join(change.worktree, 'fab/changes', change.name)
+    person.keepsNotesIn(folder)
+    const onward = (until) => ['continue', change.name, '--until', until]
+    // A question is known by what a yes to it does.
+    const [CONSENT, CLASH] = ['Take the edit in', "Take GitHub's"]
+    const asks = (yes) => (ended) => ended.json?.need?.yes === yes
+    const answer = (yes, flag, until) => () => [
+      ...onward(until),
+      ...(project.record(change).need?.yes === yes ? [flag] : []),
+    ]
+
+    plan.edit({ body: plan.body.replace(OLD_GOAL, UNWANTED_GOAL) })
+    await person.does('asked', () => onward('review'), asks(CONSENT))
+    await person.does('decline', answer(CONSENT, '--decline', 'review'))
+    const isPutBack = plan.body.includes(OLD_GOAL)
+
+    const own = readFileSync(join(folder, 'plan-issue.md'), 'utf8')
+    writeFiles(folder, { 'plan-issue.md': own.replace(OLD_GOAL, LOCAL_GOAL) })
+    plan.edit({ body: plan.body.replace(OLD_GOAL, NEW_GOAL) })
+    await person.does('asked again', () => onward('review-pr'), asks(CONSENT))
+    await person.does('consent', answer(CONSENT, '--approve', 'review-pr'), asks(CLASH))
+    const ended = await person.does('choose', answer(CLASH, '--approve', 'review-pr'))
+    const kept = ended.json.notices.flatMap((notice) => /gave way, and is kept in (.*)/.exec(notice)?.[1] ?? [])
+    return {
+      ...withNewGoal(person, plan, ended),
+      isPutBack,
+      keptGoals: kept.map((path) => /^People are .*/m.exec(readFileSync(path, 'utf8'))[0]),
+    }
+  },
+  end: { ...replanned.end, isPutBack: true, keptGoals: [UNWANTED_GOAL, LOCAL_GOAL] },
 }
 
 const pane = {
@@ -528,4 +664,7 @@ const edits = {
   },
 }
 
-export const SCENARIOS = { light, full, rounds, deep, archive, conflict, issue, publish, replanned, pane, edits }
+export const SCENARIOS = {
+  ...{ light, full, rounds, deep, archive, conflict, mended, stack },
+  ...{ issue, publish, replanned, disputed, pane, edits },
+}

@@ -41,7 +41,8 @@ const ANSWERS = {
     const markers = rework?.merge && agent.read('src/greet.js').match(/^[<=>]{7}/gm)
     if (markers) journal.note({ markers: markers.length })
     const first = { full: CURT, issue: `hello, ${CURT}` }[scenario] ?? 'hello'
-    return greet(agent, 'src/greet.js', rework?.comments.length ? 'hello twice' : rework ? 'hello' : first)
+    const isAsked = rework?.comments.length || rework?.failedChecks.length
+    return greet(agent, 'src/greet.js', isAsked ? 'hello twice' : rework ? 'hello' : first)
   },
   // A hard slice gets a deep review too.
   slice: (agent) => ({ ...agent.done, slices: agent.honestly().slices.map((slice) => ({ ...slice, hard: true })) }),

@@ -23,7 +23,7 @@ const PLANNER_WRITES_CODE = {
   },
 }
 
-const SLOW = ['conflict', 'issue', 'publish', 'replanned', 'pane', 'edits']
+const SLOW = ['conflict', 'mended', 'stack', 'issue', 'publish', 'replanned', 'disputed', 'pane', 'edits']
 
 for (const name of Object.keys(SCENARIOS)) {
   const tag = SLOW.includes(name) ? ' @slow' : ''
@@ -70,6 +70,12 @@ test('a kill loses no repair of a merge, brings no base in twice, and leaves no 
     'repair/git reset --mixed',
     'after review 2/wrote .status.yaml: review-pr skipped',
   ]))
+
+test('a repair that is asked for again after a kill is not paid for again @slow', ({ expect }) =>
+  survivesKillsAt(expect, 'mended', ['after apply 2/wrote CHANGE.json: closed apply, endedJob']))
+
+test("a Blocked line that a kill has kept off the record is not taken for a person's @slow", ({ expect }) =>
+  survivesKillsAt(expect, 'disputed', ['consent/GitHub took PATCH issues']))
 
 test('a job in a pane that has answered is not paid for again when its host dies @slow', ({ expect }) =>
   survivesKillsAt(expect, 'pane', ['after apply 1/apply has exited'], 'host'))

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { programOf } from '../system/missing-program'
 import type { Git } from './git'
-import { hookFiles, hooksFolder } from './hooks'
+import { hookFiles, hooksFolder, settingsIn } from './hooks'
 import type { Repository } from './repository'
 import { shallowEdge } from './shallow'
 
@@ -15,6 +15,11 @@ export interface NeededProgram {
 }
 
 const HOOKS_THAT_RUN = ['post-checkout', 'pre-commit', 'prepare-commit-msg', 'commit-msg', 'pre-push']
+
+// `hook list` exits so when an event has none. Git before 2.54 lacks that command, and runs no hook from its settings.
+const NONE_LISTED = [1, 129]
+
+const programIn = (command: string): string | undefined => programOf(command.replace(/^"([^"\s]+)"/, '$1'))
 
 const isOn = async (git: Git, key: string): Promise<boolean> =>
   (await git.lookUp(['config', '--type=bool', '--get', key])) === 'true'
@@ -33,7 +38,7 @@ async function filterPrograms(git: Git): Promise<NeededProgram[]> {
   const settings = await git.lookUp(['config', '--get-regexp', '^filter\\..*\\.(process|smudge|clean)$'])
   const found = new Map<string, NeededProgram>()
   for (const [, name = '', command = ''] of settings?.matchAll(/^filter\.([\w-]+)\.\w+ (.*)$/gm) ?? []) {
-    const program = programOf(command.replace(/^"([^"\s]+)"/, '$1'))
+    const program = programIn(command)
     const key = `${name} ${program}`
     if (!program || found.has(key) || !(await git.text(['ls-files', '--', `:(attr:filter=${name})`]))) continue
     found.set(key, { program, neededBy: `the ${name} filter`, isRequired: await isOn(git, `filter.${name}.required`) })
@@ -50,10 +55,25 @@ async function hookPrograms(git: Git): Promise<NeededProgram[]> {
   })
 }
 
+/** Git says which of them an event runs. It lists one that is turned off under another name, which has no command. */
+async function configuredHookPrograms(git: Git): Promise<NeededProgram[]> {
+  const settings = await settingsIn(git, 'hook')
+  if (settings.length === 0) return []
+  const lists = await Promise.all(
+    HOOKS_THAT_RUN.map((event) => git.text(['hook', 'list', '-z', event], { expect: NONE_LISTED })),
+  )
+  return [...new Set(lists.flatMap((list) => list.split('\0')))].flatMap((name) => {
+    const key = `hook.${name}.command\n`
+    const program = programIn(settings.findLast((each) => each.startsWith(key))?.slice(key.length) ?? '')
+    return program ? [{ program, neededBy: `the configured ${name} hook`, isRequired: true }] : []
+  })
+}
+
 /** Git's own shell does the looking, since it adds folders to PATH. None of the programs is run. */
 export async function missingPrograms(git: Git): Promise<NeededProgram[]> {
   const missing: NeededProgram[] = []
-  for (const needed of [...(await filterPrograms(git)), ...(await hookPrograms(git))]) {
+  const kinds = await Promise.all([filterPrograms(git), hookPrograms(git), configuredHookPrograms(git)])
+  for (const needed of kinds.flat()) {
     const options = { config: ['alias.slipway-find=!command -v --'], expect: [1, 127] }
     if ((await git.run(['slipway-find', needed.program], options)).exitCode !== 0) missing.push(needed)
   }

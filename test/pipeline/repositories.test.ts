@@ -185,3 +185,29 @@ test("G6: a filter's program is found on the login shell's PATH; a missing one, 
   expect([code, readFileSync(join(change.worktree, 'model.big'), 'utf8')]).toEqual([0, 'contents\n'])
   expect(reviewedPaths(project)).toEqual(['src/greet.js'])
 })
+
+test("doctor names the missing program of a hook in git's settings, if git would run it @newer-git", async ({
+  open,
+  expect,
+}) => {
+  const project = await open({ remote: 'none' })
+  const configure = (name, event, command) => {
+    project.git('config', `hook.${name}.event`, event)
+    project.git('config', `hook.${name}.command`, command)
+  }
+  configure('present', 'pre-commit', 'touch ran')
+  configure('elsewhere', 'post-merge', 'never-needed')
+  configure('off', 'pre-commit', 'never-needed')
+  project.git('config', 'hook.off.enabled', 'false')
+  configure('lint', 'pre-push', 'hook-runner --all')
+  const hasSuchHooks = project.git('help', '--config').includes('hook.<friendly-name>.command')
+  expect(await checkOf(project, 'Clone')).toMatchObject(
+    hasSuchHooks
+      ? {
+          status: 'failed',
+          detail: expect.stringMatching(/^hook-runner, which the configured lint hook runs, [^,]+ Install/),
+        }
+      : { status: 'ok' },
+  )
+  expect(project.git('status', '--short')).toBe('')
+})

@@ -133,6 +133,8 @@ const full = {
   project: { settings: { slipway: { review_plan: true } } },
   async play(person) {
     const { project } = person
+    // With a hook, a commit goes through `git commit`.
+    writeFiles(project.root, { '.git/hooks/commit-msg': '#!/bin/sh\n' })
     const change = await begin(person, SENTENCE, '--full')
     await finish(person, 'continue', change, 'ship')
     addComment(project, 'fix: say it twice')

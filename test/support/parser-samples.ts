@@ -67,6 +67,38 @@ export const BACKLOG = `# Backlog
 <!-- slipway end -->
 `
 
+export const ARCHIVE_INDEX = `# Archive Index
+
+- **260202-cd34-old** — Drops the old uploader
+- **260101-ab12-greet** — Greets people
+`
+
+export const MANIFEST = `{
+  "packageManager": "pnpm@9.0.0",
+  "scripts": { "test": "vitest --watch", "lint": "eslint .", "dev": "tsc && vite --open" }
+}
+`
+
+export const ENVIRONMENT = `API_KEY="made-up-1234"
+database: postgres://app:made-up-5678@localhost/app
+`
+
+export const PLAN_WITH_MEMORY = `${PLAN}
+### Deprecated Requirements
+
+#### R2: One try, as in docs/memory/net/retries.md
+
+## Deletion Candidates
+
+- \`src/once.js\`
+`
+
+export const DO_NOT_TOUCH = `- \`vendor/\` and **LICENSE** — they are not ours
+- Anything under src/{net,disk}/*.ts,
+  [the notes](docs/notes.md)
+- package.json, except its scripts
+`
+
 export const SETTINGS = `# Ours
 source_paths: &code
   - src/

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path'
 import { issueNumberIn, repositoryIn } from '../../contract/issue-name'
 import { LIMITS } from '../../contract/limits'
 import { readList } from '../../contract/list'
+import { addToIndex, removeFromIndex } from '../../main/archive/lists'
 import { backlogEntries } from '../../main/begin/backlog'
 import { doubtsIn } from '../../main/begin/doubts'
 import { draftText, isThin } from '../../main/begin/proceed'
@@ -19,6 +20,7 @@ import { changesIn, parsePlan } from '../../main/changes/plan'
 import { readStatus } from '../../main/changes/status'
 import { parseAddress } from '../../main/git/address'
 import { adviceOn } from '../../main/git/advice'
+import { changedLinesIn } from '../../main/git/numstat'
 import { sshAdvice } from '../../main/git/ssh'
 import { failureDigest } from '../../main/github/check-log'
 import { closesIssue } from '../../main/github/closing'
@@ -32,6 +34,8 @@ import { decodeMessage, encodeMessage } from '../../main/workers/host/runner-pro
 import { concernAbout } from '../../main/host/watch'
 import { settledText } from '../../main/memory/conflicts'
 import { rowsIn } from '../../main/memory/index-table'
+import { deletionCandidates, deprecatedRequirements, intentionsOf, topicsNamedBy } from '../../main/memory/intentions'
+import { changesNamedIn } from '../../main/memory/known-changes'
 import { entriesOf, parseLog } from '../../main/memory/log-text'
 import { frontmatterOf, linesOf, linksIn, proseOf, titleOf, withoutCitations } from '../../main/memory/markdown'
 import { sectionsOf } from '../../main/memory/topic-rules'
@@ -39,8 +43,11 @@ import { hunksIn } from '../../main/overlaps/lines'
 import { checkBody } from '../../main/plans/body/check'
 import { parseBody } from '../../main/plans/body/parse'
 import { bodyTerms } from '../../main/plans/body/terms'
+import { outcomeOf } from '../../main/plans/enforce/expected'
 import { matcherOf } from '../../main/plans/enforce/path-patterns'
+import { protectedPatterns } from '../../main/plans/enforce/protected'
 import { plainForm } from '../../main/plans/mirror/merge'
+import { defused } from '../../main/plans/outgoing/defuse'
 import { inert } from '../../main/plans/outgoing/inert'
 import { parseQueue } from '../../main/plans/queue-file'
 import { claimsIn } from '../../main/plans/records/claims'
@@ -48,6 +55,7 @@ import { tieIn } from '../../main/plans/records/tie'
 import { visibleText } from '../../main/plans/start/issue-text'
 import { withoutSkipTags } from '../../main/privacy/hider'
 import { withoutLeaks } from '../../main/privacy/leaks'
+import { keysAmong, secretsInFiles } from '../../main/privacy/secrets'
 import { runsOnPulls } from '../../main/pulls/pull-ci'
 import { findingsIn } from '../../main/review/deep/answers'
 import { marksIn } from '../../main/review/deliver/compose'
@@ -58,10 +66,12 @@ import { prose } from '../../main/review/reports/blocks'
 import { wordsOf } from '../../main/review/reproduction'
 import { appliesTo } from '../../main/review/rules/applies'
 import { readDocument } from '../../main/review/rules/parse'
+import { weighAdvice } from '../../main/rounds/advice'
 import { tickedIn } from '../../main/rounds/handoff/backlog-file'
 import { parseHandoff } from '../../main/rounds/handoff/read'
 import { tasksIn } from '../../main/rounds/plan-text'
 import { irreversibleIn } from '../../main/rounds/reserved'
+import { detectCommands } from '../../main/settings/detect'
 import { withValues } from '../../main/settings/edit-yaml'
 import { parseQualityKnobs, parseReviewKnobs } from '../../main/settings/knobs'
 import { checkSettingsText } from '../../main/settings/settings'
@@ -69,6 +79,7 @@ import { readText } from '../../main/store/files'
 import { jsonIn, readTurn } from '../../main/workers/agents/adapter'
 import { fillCommand, limitIn } from '../../main/workers/agents/command'
 import { resetTimeIn } from '../../main/workers/agents/reset-time'
+import { withoutCredentials } from '../../main/system/credentials'
 import { isNotInstalled, programOf } from '../../main/system/missing-program'
 import { claudeLines } from '../../main/workers/journals/claude'
 import { codexLines } from '../../main/workers/journals/codex'
@@ -83,6 +94,7 @@ import * as SAMPLES from './parser-samples'
 
 const NOW = Date.UTC(2026, 2, 4)
 const SCREEN_CHARS = 20_000
+const NOT_TEXT = /is not UTF-8 text/
 const REPOSITORY = 'acme/widgets'
 
 function saved(folder, name, text) {
@@ -149,6 +161,18 @@ function editSettings(text) {
   return withValues(text, [{ path: ['slipway', 'verify'], value: ['make'] }])
 }
 
+function editArchiveIndex(text, folder) {
+  const path = saved(folder, 'index.md', text)
+  addToIndex(path, new Map([['260304-k3x9-retry', 'Retries']]), ['260101-ab12-greet'])
+  removeFromIndex(path, '260202-cd34-old')
+  return readText(path)
+}
+
+function secretsIn(text, folder) {
+  const secrets = secretsInFiles([saved(folder, '.env', text)]) ?? []
+  return [secrets, keysAmong(secrets, {})]
+}
+
 export const PARSERS = {
   sentence: ofText(
     '[k3x9] ENG-12 Fix the uploader, as in "docs/net.md"',
@@ -164,11 +188,22 @@ export const PARSERS = {
     SAMPLES.PLAN,
     all(planIn, (text) => editProblems('plan', '', text)),
   ),
+  "an intake's memory": inFolder('intake.md', SAMPLES.INTAKE, intentionsOf, { refusal: NOT_TEXT }),
+  "a plan's memory": inFolder(
+    'plan.md',
+    SAMPLES.PLAN_WITH_MEMORY,
+    all(topicsNamedBy, deprecatedRequirements, deletionCandidates),
+    { refusal: NOT_TEXT },
+  ),
   'deletion section': ofText(`${SAMPLES.PLAN}\n## Deletion Candidates\n\n- \`a.js\`\n`, withoutDeletionSection),
   status: inFolder('.status.yaml', SAMPLES.STATUS, readStatus, { refusal: /\.status\.yaml cannot be read/ }),
   history: inFolder('.history.jsonl', SAMPLES.HISTORY, lastLoggedScore),
   backlog: inFolder('fab/backlog.md', SAMPLES.BACKLOG, backlogEntries),
   "a goal's backlog": ofText(SAMPLES.BACKLOG, (text) => tickedIn(Buffer.from(text)), { isSaved: true }),
+  'archive index': ofText(SAMPLES.ARCHIVE_INDEX, editArchiveIndex, { refusal: NOT_TEXT }),
+  'package manifest': inFolder('package.json', SAMPLES.MANIFEST, detectCommands),
+  makefile: inFolder('Makefile', 'setup:\n\tnpm ci\ntest :: setup\n\tnpm test\n', detectCommands),
+  'copied file': ofText(SAMPLES.ENVIRONMENT, secretsIn),
   settings: ofText(SAMPLES.SETTINGS, editSettings, { refusal: /config\.yaml cannot be read|^(it|its|the) / }),
   'review knobs': ofFile(SAMPLES.KNOBS, all(parseReviewKnobs, parseQualityKnobs)),
   'memory topic': ofFile(
@@ -176,6 +211,9 @@ export const PARSERS = {
     all(frontmatterOf, titleOf, sectionsOf, (text) =>
       proseOf(text).map(({ text }) => [linksIn(text), withoutCitations(text)]),
     ),
+  ),
+  'changes in a topic': ofText('It waits longer (k3x9), as in 260304-k3x9-retry — k3x9', (text) =>
+    changesNamedIn(text, new Map([['k3x9', {}]])),
   ),
   'memory index': ofFile(SAMPLES.INDEX, (text) => [
     rowsIn(linesOf(text)),
@@ -195,6 +233,17 @@ export const PARSERS = {
     ...{ isSaved: true, refusal: /plan/i, most: LIMITS.planChars },
   }),
   'plan body, for a merge': ofText(SAMPLES.PLAN_BODY, plainForm, { refusal: /plan/i }),
+  'plan body, on its way out': ofText(
+    `${SAMPLES.PLAN_BODY}\nAsk @octocat. Closes #12\n`,
+    (text) => defused(text, null),
+    {
+      most: LIMITS.planChars,
+    },
+  ),
+  'do not touch': ofText(SAMPLES.DO_NOT_TOUCH, protectedPatterns, { most: LIMITS.planChars }),
+  'expected result': ofText(['It should exit with code 0 or 2.', 'All tests pass'], (text) => outcomeOf(text, 0), {
+    most: LIMITS.planChars,
+  }),
   'review record': ofText(
     SAMPLES.RECORD,
     all(tieIn, marksIn, (text) => claimsIn(text, true)),
@@ -206,6 +255,12 @@ export const PARSERS = {
   }),
   'issue text': ofText(SAMPLES.PULL_BODY, all(visibleText, inert)),
   handoff: ofFile(SAMPLES.HANDOFF, parseHandoff, { refusal: /nothing was started/, most: LIMITS.handoffBytes }),
+  "a consult's decision": ofText('Keep the old name, and do not ignore the findings.', (decision) =>
+    weighAdvice(
+      { decision, confidence: 'high', reasoning: 'It is in use.', isReversible: true },
+      { topic: 'findings' },
+    ),
+  ),
   slices: ofFile(SAMPLES.SLICES, tasksIn),
   'pull request body': ofText(
     SAMPLES.PULL_BODY,
@@ -223,6 +278,12 @@ export const PARSERS = {
     all(symbolsIn, (text) => useOf('a.ts', text, 'widgets')),
   ),
   'patch of an overlap': ofText(SAMPLES.PATCH, hunksIn),
+  "git's counts of lines": ofText('3\t1\ta.js\0-\t-\t\0old.png\0new.png\0', (text) => [...changedLinesIn(text)], {
+    most: 4000,
+  }),
+  'address in a message': ofText("fatal: unable to access 'https://me:word@example.invalid/a.git/'", (text) =>
+    withoutCredentials(text, {}),
+  ),
   "git's complaint": ofText(
     "fatal: Unable to create '/a/.git/index.lock': File exists.\ngit@github.com: Permission denied (publickey).",
     all(adviceOn, (text) => sshAdvice(text, 'origin')),
@@ -233,7 +294,7 @@ export const PARSERS = {
     all(parseAddress, (text) => parseGitHubRemote(text, {})),
   ),
   'name of an issue': ofText(
-    ['https://github.com/acme/widgets/issues/12#top', 'acme/widgets#12'],
+    ['https://github.com/acme/widgets/issues/12#top', '#12'],
     all(repositoryIn, (text) => issueNumberIn(text, REPOSITORY)),
     { refusal: /acme\/widgets/ },
   ),

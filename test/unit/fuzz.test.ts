@@ -30,11 +30,19 @@ const mutated = (samples) =>
       ),
     )
 
+function valueOrRefusal(read, text, folder) {
+  try {
+    return read(text, folder)
+  } catch (error) {
+    return error.message
+  }
+}
+
 test.for(ROWS)('%s: damaged or arbitrary text gives a value, or a refusal by name', ([, parser]) => {
   const folder = tempFolder()
   // A sample that reads as nothing would leave most of the parser untried.
   for (const sample of parser.samples)
-    expect(parser.read(sample, folder)).not.toEqual(parser.refusal ? undefined : parser.read('', folder))
+    expect(parser.read(sample, folder)).not.toEqual(valueOrRefusal(parser.read, '', folder))
   const texts = fc.oneof({ weight: 4, arbitrary: mutated(parser.samples) }, noise)
   fc.assert(
     fc.property(texts, (text) => void expect(faultOf(parser, text, folder)).toBeNull()),
@@ -44,13 +52,7 @@ test.for(ROWS)('%s: damaged or arbitrary text gives a value, or a refusal by nam
 
 test.for(ROWS.filter(([, { isSaved }]) => isSaved))('%s: CRLF and a BOM change nothing', ([, { read, samples }]) => {
   const folder = tempFolder()
-  const outcomeOf = (text) => {
-    try {
-      return read(text, folder)
-    } catch (error) {
-      return error.message
-    }
-  }
+  const outcomeOf = (text) => valueOrRefusal(read, text, folder)
   const clean = mutated(samples).map((text) => text.replace(/[\r\uFEFF]/g, ''))
   const holds = (text) => void expect(outcomeOf(`\uFEFF${text.replaceAll('\n', '\r\n')}`)).toEqual(outcomeOf(text))
   fc.assert(fc.property(clean, holds), { ...seeded(30), examples: samples.map((sample) => [sample]) })

@@ -53,6 +53,20 @@ test('a ruleset', async ({ open, expect }) => {
   expect(await imported('rules.md')).toMatchObject({ code: 0 })
 })
 
+test('an intake, a plan or a status file, which costs only its own card', async ({ open, expect }) => {
+  const project = await open({ remote: 'none' })
+  const files = ['intake.md', 'plan.md', '.status.yaml']
+  for (const file of files) {
+    const { name, worktree } = project.writeChange()
+    truncateSync(join(worktree, 'fab/changes', name, file), 4 * 2 ** 30)
+  }
+  project.writeChange()
+  const { code, stdout } = await slipway(project, 'list', '--json')
+  const problems = JSON.parse(stdout).map(({ problem }) => problem)
+  const refusals = files.map((file) => expect.stringContaining(`${file} is over the limit of 2 MB`))
+  expect([code, problems]).toEqual([0, expect.arrayContaining([...refusals, null])])
+})
+
 test('a diff @slow', async ({ open, expect }) => {
   const project = await open()
   const { name, worktree } = project.writeChange()
@@ -83,6 +97,24 @@ test('a log is cut at its limit, says so, and the job goes on @slow', async ({ o
     expect(statSync(log).size).toBeLessThan(LIMITS.logBytes + 100)
     expect(readFileSync(log, 'utf8').slice(-100)).toMatch(ending)
   }
+})
+
+test('an edit, a comment, a batch of comments, a search, a slug and a reason', async ({ open, expect }) => {
+  const project = await open({ remote: 'none' })
+  const { name: change } = project.writeChange()
+  const { ask } = await project.serve()
+  const over = (most) => 'a'.repeat(most + 1)
+  const comment = (text) => ask('comments.add', { change, path: 'src/greet.js', side: 'new', line: 1, quote: '', text })
+
+  const edit = { change, document: 'plan', version: '', text: over(LIMITS.editChars) }
+  await expect(ask('change.edit', edit)).rejects.toThrow('over the limit of 200000 characters')
+  await expect(ask('memory.search', { search: over(LIMITS.searchChars) })).rejects.toThrow('500 characters at most')
+  await expect(ask('change.rename', { change, slug: over(100) })).rejects.toThrow('under 100 characters')
+  await expect(ask('change.skip', { change, stage: 'review', unreviewed: over(300) })).rejects.toThrow('under 300')
+  await expect(comment(over(LIMITS.commentChars))).rejects.toThrow('under 10000 characters')
+  for (let count = 1; count < LIMITS.draftComments; count++) await comment('Why?')
+  expect(await comment('a'.repeat(LIMITS.commentChars))).toHaveLength(LIMITS.draftComments)
+  await expect(comment('Why?')).rejects.toThrow('at most 200 comments')
 })
 
 const event = (fields) => `console.log(JSON.stringify(${fields}))`

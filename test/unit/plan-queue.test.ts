@@ -29,6 +29,15 @@ test('plans start by stage and row, once all that they need has finished, and th
   for (const text of [null, '', table()]) expect(order(text)).toMatchObject({ startable: [2, 3, 5, 6, 7], notices: [] })
 })
 
+test('a queue of more than 1,000 rows is refused by name', () => {
+  const read = (length) => {
+    const text = table(...Array.from({ length }, (_, at) => `1 | #${at + 1} | -`))
+    return readQueue(tempFolder({ 'docs/PLAN-QUEUE.md': text }), 'acme/widgets')
+  }
+  expect(read(1000).rows).toHaveLength(1000)
+  expect(read(1001)).toEqual({ rows: [], fault: expect.stringContaining('more than 1000 rows') })
+})
+
 test('the queue reads the same however it was saved', () => {
   const forms = [
     `\uFEFF${QUEUE.replaceAll('\n', ' \r\n\r\n')}`,

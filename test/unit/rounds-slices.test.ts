@@ -28,6 +28,8 @@ describe('a list of slices', () => {
     [[draft('A'), draft(' a ', { acceptance: 'check A' })], /there twice/],
     [[draft('A', { acceptance: ' \n' })], /no acceptance command/],
     [[draft(' ')], /no title/],
+    [[draft('a'.repeat(LIMITS.sliceTitleChars + 1))], /title .* is over 300 characters/],
+    [[draft('A', { acceptance: 'a'.repeat(LIMITS.sliceCommandChars + 1) })], /is over 2000 characters/],
     [Array.from({ length: LIMITS.slices + 1 }, (_, index) => draft(`${index}`)), /100 slices at most/],
   ])('is refused, case %#', (drafts, message) => {
     expect(arrange(BLANK, drafts)).toEqual({ problems: [expect.stringMatching(message)] })

@@ -161,6 +161,29 @@ test('a title and file names that look like options, patterns, commands and esca
   expect(filesUnder(project.base).filter((file) => file.endsWith('/marker'))).toEqual([])
 })
 
+test('a branch whose name looks like a command and markup is reviewed, adopted and shipped as it is', async ({
+  open,
+  expect,
+}) => {
+  const branch = 'a$(touch${IFS}marker)`touch${IFS}marker`;\'"<b>@marker#1%s'
+  const project = await open({ settings: { slipway: { verify: ['true'] } } })
+  project.git('switch', '--create', branch)
+  project.write({ 'src/greet.js': "module.exports = 'hello'\n" })
+  project.git('commit', '--all', '--message=Greet')
+  project.git('switch', 'main')
+
+  expect(await project.slipway('review', branch, '--trust')).toMatchObject({ code: 0, json: { verdict: 'pass' } })
+  const adopted = await project.slipway('adopt', branch)
+  expect(adopted).toMatchObject({ code: 3, json: { branch } })
+  const shipped = await project.finish(adopted.json, '--approve')
+  expect(shipped.json).toMatchObject({ error: null, prs: [expect.any(String)] })
+  expect(project.pushedBranches()).toEqual([branch])
+  const { head, body } = project.github.repository.pulls[0].fields
+  expect(head.ref).toBe(branch)
+  expect(body.replace(/(`+).+?\1(?!`)/g, '')).not.toMatch(/<b>|@marker/)
+  expect(filesUnder(project.base).filter((file) => file.endsWith('/marker'))).toEqual([])
+})
+
 test("a link that an agent leaves in place of its change's folder or its answer is not followed", async ({
   open,
   expect,

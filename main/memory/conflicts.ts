@@ -110,7 +110,7 @@ function uniteLogs(firstLines: string[], secondLines: string[]): string[] {
         typeof piece === 'string' && piece.trim() !== '' && index > 0 && !had.has(piece),
     )
     if (!same) united.days.push(day)
-    else if (notes.length > 0) same.lines.push(...(same.lines.at(-1)?.trim() ? [''] : []), ...notes, '')
+    else if (notes.length > 0) same.lines = same.lines.concat(same.lines.at(-1)?.trim() ? [''] : [], notes, '')
   }
   return logLines(united)
 }

@@ -87,10 +87,10 @@ function dayWith(day: Day, entries: LogEntry[]): string[] {
   // Last first, so that the next one to go in is at the end.
   const waiting = [...entries].sort((a, b) => +(orderOf(a) > orderOf(b)) - +(orderOf(a) < orderOf(b))).reverse()
   const takeBefore = (limit?: LogEntry): string[] => {
-    const taken: string[] = []
+    const taken: string[][] = []
     for (let next = waiting.at(-1); next && (!limit || orderOf(next) < orderOf(limit)); next = waiting.at(-1))
-      taken.push(...(waiting.pop()?.lines ?? []))
-    return taken
+      taken.push(waiting.pop()?.lines ?? [])
+    return taken.flat()
   }
   const pieces = piecesOf(day)
   const last = Math.max(

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { Git } from '../../main/git/git'
+import { settledText } from '../../main/memory/conflicts'
 import { regenerateMemory, settleMemoryConflicts } from '../../main/memory/regenerate'
 import { tempFolder } from '../support/folder'
 import { writeFiles } from '../support/project'
@@ -242,4 +243,11 @@ test.skipIf(!corpus)("fab-kit's own indexes are current, and emptied tables come
   repo.write(Object.fromEntries(paths.map((path) => [path, repo.read(path).replace(/^\| \[.*\n/gm, '')])))
   expect((await repo.index()).changed).toHaveLength(6)
   expect(paths.map(repo.read)).toEqual(before)
+})
+
+test('a log in conflict is settled, however many lines a note or an entry has', () => {
+  const lines = 200_000
+  const ours = `${'note\n'.repeat(lines)}- [b](b.md)\n${' more\n'.repeat(lines)}`
+  const settled = settledText('log.md', `## 2026-03-04\n<<<<<<< ours\n${ours}=======\n- [a](a.md)\n>>>>>>> theirs\n`)
+  expect([/^note$/gm, /^ more$/gm, /^- /gm].map((line) => settled.match(line).length)).toEqual([lines, lines, 2])
 })

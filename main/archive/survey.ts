@@ -1,6 +1,7 @@
 // What a snapshot would not hold, if a worktree were removed.
 import { existsSync, lstatSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
+import { append } from '../../contract/append'
 import { total } from '../../contract/total'
 import type { Git } from '../git/git'
 import { submodulesOf } from '../git/submodules'
@@ -37,7 +38,7 @@ export async function survey(git: Git, base: string): Promise<Survey> {
     const inner = await surveyUntouched(git, base, path, pinned)
     const under = (paths: string[] = []): string[] => paths.map((each) => `${path}/${each}`)
     found[inner ? 'submodules' : 'edited'].push(path)
-    found.edited.push(...under(inner?.edited))
+    append(found.edited, under(inner?.edited))
     found.ignored = found.ignored.concat(under(inner?.ignored))
   }
   return found

@@ -1,4 +1,5 @@
 // S3: looks for faults, and accounts for every hunk, sweep hit, symbol and acceptance item.
+import { append } from '../../../contract/append'
 import type { JudgedItem } from '../../../contract/review'
 import { count, listSome } from '../../../contract/words'
 import { unitKey } from '../inventory'
@@ -89,7 +90,7 @@ export async function attack(inquiry: Inquiry, carried: Carried, claimed: Claime
       },
       take(reading, reads) {
         raised.push(...reading.candidates)
-        result.acceptance.push(...reading.judged)
+        append(result.acceptance, reading.judged)
         for (const { id } of reading.answered) resolved.add(id)
         claimed.add(reading.consumersChecked, reads)
         claimed.addReviewed(reading.paths, reads)
@@ -98,7 +99,7 @@ export async function attack(inquiry: Inquiry, carried: Carried, claimed: Claime
       },
     })
     if (missing) throw gapError(inquiry, listSome(namesOf(missing)))
-    result.candidates.push(...raised)
+    append(result.candidates, raised)
     for (const unit of scope.units) result.settled.units.add(unitKey(unit))
     for (const hit of scope.hits) result.settled.hits.add(hitKey(hit))
     for (const symbol of scope.symbols) result.settled.symbols.add(symbolKey(symbol))

@@ -1,4 +1,5 @@
 // Holds one answer against what its own request owed. What it says of another request's units counts for nothing.
+import { append } from '../../../contract/append'
 import { groupBy } from '../../../contract/group-by'
 import type { JudgedItem } from '../../../contract/review'
 import type { SweepHit } from '../../../contract/rules'
@@ -84,8 +85,8 @@ export function reconcile(
   const { symbols, ...consumers } = missingSymbols(inquiry, known, owed.symbols, answer.symbols, findings, faults)
 
   const items = reconcileAcceptance(inquiry.acceptance, owed.acceptance, answer.acceptance)
-  faults.invented.push(...items.invented)
-  faults.flaws.push(...items.flaws)
+  append(faults.invented, items.invented)
+  append(faults.flaws, items.flaws)
 
   const missing = { units, hits: standsIn ? [] : open, symbols, acceptance: items.missing }
   const isSettled = namesOf(missing).length === 0
@@ -115,7 +116,7 @@ function missingUnits(
   })
   const settled = findings.flatMap(({ settles }) => settles)
   const { missing, invented } = reconcileUnits(inquiry.files, owed, { cleared: reasoned, settled })
-  faults.invented.push(...invented)
+  append(faults.invented, invented)
   return missing
 }
 
@@ -167,7 +168,7 @@ function missingSymbols(
   for (const symbol of stated) {
     if (!known.symbols.has(symbolKey(symbol)))
       faults.invented.push(`${symbol.name} in ${symbol.path} is not a changed symbol.`)
-    faults.flaws.push(...outsideCheckout(inquiry, symbol.consumersChecked))
+    append(faults.flaws, outsideCheckout(inquiry, symbol.consumersChecked))
   }
   const byKey = groupBy(stated, symbolKey)
   const cited = new Set(findings.flatMap(({ path, cause }) => [path, cause?.path]))
@@ -188,8 +189,11 @@ function missingSymbols(
     const skipped = symbol.consumers.filter((path) => !checked.includes(path) && !cited.has(path))
     for (const path of skipped)
       faults.flaws.push(`${path} names ${symbol.name} too. Read it, and list it in consumersChecked.`)
-    consumersChecked.push(...checked)
-    consumersSkipped.push(...skipped.map((path) => `${symbol.name} in ${path}`))
+    append(consumersChecked, checked)
+    append(
+      consumersSkipped,
+      skipped.map((path) => `${symbol.name} in ${path}`),
+    )
     return false
   })
   return { symbols, consumersChecked, consumersSkipped }

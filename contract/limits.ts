@@ -17,6 +17,7 @@ export const LIMITS = {
   diffBytes: 20 * MEGABYTE,
   reviewedFileBytes: 200 * MEGABYTE,
   tracedBytes: 50 * MEGABYTE,
+  parsedScriptChars: 1_000_000,
   recentRepositories: 12,
   scrollbackLines: 2000,
   diffLines: 100_000,

@@ -35,6 +35,7 @@ test('long runs of the characters that cost most end under a cap on memory and C
       after('workflow', '', '"'),
       after('plan body, for a merge', '', ' '),
       after('symbols', 'import', ' '),
+      { ...after('symbols', '', "'"), chars: 400_000 },
       after('command', '', ' '),
       after('codex events', '', '\n'),
       ...['*a', '**/a/', '*(a|aa)', '+(*)', '?(a)'].map((piece) => after("a rule's glob", '**/', piece)),

@@ -2,15 +2,19 @@
 import { posix } from 'node:path'
 import { parse, type ParserPlugin } from '@babel/parser'
 import type { Node, Program } from '@babel/types'
+import { LIMITS } from '../../../contract/limits'
 
+/** The parser keeps each error that it gets over, at a kilobyte apiece, and every other character can be one. */
+const FORGIVEN_CHARS = 100_000
 const EXTENSIONS = ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs']
 export const SCRIPT_PATHSPECS = EXTENSIONS.map((extension) => `:(icase)*.${extension}`)
 
 export const extensionOf = (path: string): string => posix.extname(path).slice(1).toLowerCase()
 export const isScript = (path: string): boolean => EXTENSIONS.includes(extensionOf(path))
 
-/** Null for a file that does not parse. */
+/** Null for a file that does not parse, or is too long to. */
 export function parseScript(path: string, text: string): Program | null {
+  if (text.length > LIMITS.parsedScriptChars) return null
   const extension = extensionOf(path)
   // In a .ts file, `<T>value` is a cast.
   const plugins: ParserPlugin[] =
@@ -18,7 +22,7 @@ export function parseScript(path: string, text: string): Program | null {
   try {
     return parse(text.replace(/^\uFEFF/, ''), {
       sourceType: 'module',
-      errorRecovery: true,
+      errorRecovery: text.length <= FORGIVEN_CHARS,
       attachComment: false,
       plugins: [...plugins, 'decorators', 'decoratorAutoAccessors'],
     }).program

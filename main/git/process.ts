@@ -23,7 +23,7 @@ export interface Ended {
 
 export const GIT_IS_MISSING = 'git is not on PATH. Install git.'
 /** A hook can leave a daemon behind, which holds git's pipes open for good. */
-const PIPES_AFTER_EXIT_MS = 5000
+export const PIPES_AFTER_EXIT_MS = 5000
 
 /** Even a git that is stopped is waited for, so that it has given up its locks before the next one starts. */
 export async function runGitProcess(args: string[], options: ProcessOptions): Promise<Ended> {

@@ -5,10 +5,10 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import type { Socket } from 'node:net'
 import { constants } from 'node:os'
-import { resolve } from 'node:path'
+import { resolve as absolute } from 'node:path'
 import type { Readable } from 'node:stream'
 import { shellWord, shellWords } from '../../contract/words'
-import { type Ended, GIT_IS_MISSING } from './process'
+import { type Ended, GIT_IS_MISSING, PIPES_AFTER_EXIT_MS } from './process'
 
 interface ShellOptions {
   cwd: string
@@ -41,6 +41,9 @@ class Shell {
     child.unref()
     const shell = new Shell(child, key)
     for (const pipe of [child.stdout, child.stderr]) pipe.on('close', () => idle.delete(shell))
+    child.on('exit', () =>
+      setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), PIPES_AFTER_EXIT_MS).unref(),
+    )
     // Bash takes options from SHELLOPTS. Ctrl-C reaches it too, and a stop still has a snapshot to take.
     child.stdin.on('error', () => undefined).write('set +evx; trap : INT TERM HUP\n')
     return shell
@@ -49,10 +52,11 @@ class Shell {
   async run(args: string[], { cwd, variables = {} }: ShellOptions): Promise<Ended> {
     const assignments = Object.entries(variables).map(([name, value]) => `${name}=${shellWord(value)}`)
     const report = `printf ${this.mark}%0${STATUS_DIGITS}d $ending`
+    // Bash also takes functions from the environment, and `command` passes them over.
     const lines = [
-      `cd -P -- ${shellWord(resolve(cwd))} || exit`,
+      `command cd -P -- ${shellWord(absolute(cwd))} || exit`,
       `${assignments.join(' ')} command git ${shellWords(args)} </dev/null`,
-      `ending=$?; cd /; ${report}; ${report} >&2`,
+      `ending=$?; command cd /; ${report}; ${report} >&2`,
     ]
     this.setBusy(true)
     // In braces, so that nothing runs of a command that a kill of Slipway has cut short.
@@ -68,10 +72,10 @@ class Shell {
     const chunks: Buffer[] = []
     const trailerLength = this.mark.length + STATUS_DIGITS
     let tail = ''
-    return new Promise((done) => {
+    return new Promise((resolve) => {
       const finish = (status: number | null): void => {
         pipe.off('data', take).off('close', lose)
-        done({ text: Buffer.concat(chunks).toString().split(this.mark, 1).join(), status })
+        resolve({ text: Buffer.concat(chunks).toString().split(this.mark, 1).join(), status })
       }
       const lose = (): void => finish(null)
       const take = (chunk: Buffer): void => {

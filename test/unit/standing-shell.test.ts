@@ -49,3 +49,26 @@ test.runIf(process.platform === 'linux')('one shell serves on after Ctrl-C, and 
   await expect(git.run(['var'], { env: { SIGNAL: 'KILL' } })).rejects.toThrow('The shell that ran it has ended.')
   expect(await shellOf(git)).not.toBe(first)
 })
+
+test('a relative folder is found from where Slipway was started', async () => {
+  const git = gitThat('pwd -P')
+  expect(await git.at('.').text(['var'])).toBe(process.cwd())
+})
+
+// Only bash takes functions from the environment, so this tells something where /bin/sh is bash.
+test("a person's own cd adds nothing to what git prints", async () => {
+  const git = gitThat('echo answer')
+  git.env['BASH_FUNC_cd%%'] = '() { builtin cd "$@" && echo moved; }'
+  expect(await git.text(['var'])).toBe('answer')
+})
+
+test.runIf(process.platform === 'linux')(
+  'a daemon that outlives the shell is not waited for',
+  async () => {
+    const git = gitThat('if [ -z "$DIE" ]; then sleep 60 >/dev/null & echo $!; else kill -KILL $PPID; fi')
+    const daemon = Number(await git.text(['var']))
+    await expect(git.run(['var'], { env: { DIE: '1' } })).rejects.toThrow('The shell that ran it has ended.')
+    expect(process.kill(daemon)).toBe(true)
+  },
+  30_000,
+)

@@ -39,6 +39,7 @@ export async function commitChanges(worktree: Worktree, order: CommitOrder, sign
   if (!order.seen) await worktree.snapshot('before committing')
   await git.run(['symbolic-ref', 'HEAD', `refs/heads/${order.branch}`])
   const plain = order.merges ? null : await plainCommit(worktree, order)
+  signal.throwIfAborted()
   // A reset also ends any merge that a worker left open, which would add a second parent.
   await resetIndex(git, plain ?? worktree.base)
   const commit = plain ?? (await commitThroughHooks(worktree, order, signal))

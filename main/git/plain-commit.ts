@@ -7,6 +7,8 @@ import type { Worktree } from './worktree'
 /** What `--cleanup=whitespace` would take out. */
 const UNTIDY = /^\s*$|^\s|\s$|[^\S\n]\n|\n{3}/
 const HOOK_OR_SIGNATURE = /^(hook\.|commit\.gpgsign)/
+/** In SHA-1 and SHA-256. `git add -N` records the same id, so a reset would leave such an entry as only intended. */
+const EMPTY_BLOB = /^(e69de29bb2d1d643|473a0f4c3be8a936)/
 
 /**
  * Makes the very commit that `git commit` would, on no branch. Null wherever that might do more, such as run a hook or
@@ -17,6 +19,8 @@ export async function plainCommit(
   { parent, changes, message }: { parent: string; changes: TreeChange[]; message: string },
 ): Promise<string | null> {
   const { git } = worktree
+  // With that variable, `git config` reads other settings than `git commit` does.
+  if (git.env.GIT_CONFIG !== undefined || changes.some(({ blob }) => EMPTY_BLOB.test(blob))) return null
   const [folder, settings] = await Promise.all([hooksFolder(git), settingsIn(git, 'hook', 'commit')])
   const mayHaveHooks = listFolder(folder).some(({ name }) => !name.endsWith('.sample'))
   if (mayHaveHooks || settings.some((each) => HOOK_OR_SIGNATURE.test(each)) || UNTIDY.test(message)) return null

@@ -11,8 +11,8 @@ import { seeded } from '../support/seeded'
 const DATES = { GIT_AUTHOR_DATE: '1800000000 +0100', GIT_COMMITTER_DATE: '1800000001 +0200' }
 const { signal } = new AbortController()
 
-async function openEdited(project) {
-  const repository = await Repository.open(project.root, { ...project.env, ...DATES })
+async function openEdited(project, env = {}) {
+  const repository = await Repository.open(project.root, { ...project.env, ...DATES, ...env })
   const base = project.git('rev-parse', 'HEAD')
   const place = { work: 'mine', path: join(project.base, 'mine'), base, branch: 'mine' }
   await addWorktree(repository, place.path, place.branch, base)
@@ -52,4 +52,30 @@ test('a signature, an identity and something to commit are still required', asyn
   project.git('config', 'commit.gpgSign', 'true')
   project.git('config', 'gpg.program', join(project.base, 'no-such-signer'))
   await expect(commitChanges(worktree, order, signal)).rejects.toThrow('failed to sign')
+})
+
+test('GIT_CONFIG, which only git config obeys, does not hide that a signature is due', async ({ open, expect }) => {
+  const project = await open()
+  writeFiles(project.base, { settings: '' })
+  const { worktree, order } = await openEdited(project, { GIT_CONFIG: join(project.base, 'settings') })
+  project.git('config', 'commit.gpgSign', 'true')
+  project.git('config', 'gpg.program', join(project.base, 'no-such-signer'))
+  await expect(commitChanges(worktree, order, signal)).rejects.toThrow('failed to sign')
+})
+
+test('an empty file that was marked with git add -N is not left staged for deletion', async ({ open, expect }) => {
+  const project = await open()
+  const { worktree, order } = await openEdited(project)
+  writeFiles(worktree.path, { 'src/empty.js': '' })
+  project.gitIn(worktree.path, 'add', '-N', 'src/empty.js')
+  const { changes } = await worktree.snapshot('test')
+  await commitChanges(worktree, { ...order, changes }, signal)
+  expect(project.gitIn(worktree.path, 'status', '--porcelain')).toBe('')
+})
+
+test('nothing is committed after a stop', async ({ open, expect }) => {
+  const project = await open()
+  const { worktree, order } = await openEdited(project)
+  await expect(commitChanges(worktree, order, AbortSignal.abort())).rejects.toThrow('aborted')
+  expect(project.git('rev-parse', 'mine')).toBe(order.parent)
 })

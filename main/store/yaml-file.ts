@@ -35,7 +35,10 @@ export function readYaml<Data>(path: string, schema: z.ZodType<Data>): Data | nu
 /** The caller may edit the document. */
 export function parseYaml<Data>(path: string, saved: string, schema: z.ZodType<Data>): YamlFile<Data> {
   const { document, data } = parseOnce(path, saved, schema)
-  return { document: document.clone(), data }
+  const copy = document.clone()
+  // The library's copy forgets a closing "...".
+  if (copy.directives) copy.directives.docEnd = document.directives?.docEnd ?? false
+  return { document: copy, data }
 }
 
 function parseOnce<Data>(path: string, saved: string, schema: z.ZodType<Data>): YamlFile<Data> {

@@ -40,7 +40,6 @@ export class HeldProgram {
   private readonly since = new Date().toISOString()
   private verdict: Pick<Ending, 'cause' | 'exitCode'> | null = null
   private clearing: Promise<void> | null = null
-  private letGo = (): void => undefined
   private alert: WorkerAlert | null = null
   // Counted in looks and not read off the clock, so that a machine which sleeps finds no stall and no time spent.
   private ageMs = 0
@@ -109,17 +108,13 @@ export class HeldProgram {
       this.hear(decodeMessage(nonce, payload) ?? {})
       return true
     })
-    const listening = this.pty.onData((data) => {
+    this.pty.onData((data) => {
       if (!order.program.interactive) this.quietMs = 0
       if (!order.isPersonal) this.log.add(data)
       screen.write(data)
     })
     const timer = setInterval(() => this.look(), LOOK_MS)
-    await new Promise<void>((resolve) => {
-      this.letGo = resolve
-      this.pty.onExit(() => resolve())
-    })
-    listening.dispose()
+    await new Promise((resolve) => this.pty.onExit(resolve))
     screen.pty = null
     clearInterval(timer)
     await new Promise<void>((resolve) => screen.terminal.write('', resolve))
@@ -141,10 +136,7 @@ export class HeldProgram {
   private hear({ activity, exitCode, isOverBudget }: RunnerMessage): void {
     if (activity) this.emit({ type: 'worker', folder: this.order.folder, activity })
     if (isOverBudget) this.end('budget')
-    if (exitCode === undefined) return
-    this.end('exit', exitCode)
-    // The runner has no more to say, and nobody need wait while the system takes it down.
-    void this.clearing?.then(this.letGo)
+    if (exitCode !== undefined) this.end('exit', exitCode)
   }
 
   private look(): void {

@@ -33,7 +33,7 @@ async function resetIndex(git: Git, commit: string): Promise<void> {
   if (exitCode !== 0) await git.run(['reset', '--mixed', commit, '--'])
 }
 
-/** Commits through the repository's own hooks, so the result may hold more or less than was ordered. */
+/** Any hooks of the repository run, so the result may hold more or less than was ordered. */
 export async function commitChanges(worktree: Worktree, order: CommitOrder, signal: AbortSignal): Promise<string> {
   const { git } = worktree
   if (!order.seen) await worktree.snapshot('before committing')

@@ -85,9 +85,9 @@ export const NO_PROMPTS = {
 const isBookkeeping = ([command]: string[], { env }: GitOptions): boolean =>
   command === 'fetch' || command === 'update-ref' || env?.GIT_INDEX_FILE !== undefined
 
-const suitsShell = (args: string[], { input, network, signal, mostBytes }: GitOptions): boolean =>
+const suitsShell = ([command = '', verb]: string[], { input, network, signal, mostBytes }: GitOptions): boolean =>
   process.platform === 'linux' &&
-  [1, 2].some((length) => FREQUENT.has(args.slice(0, length).join(' '))) &&
+  FREQUENT.has(command === 'worktree' ? `worktree ${verb}` : command) &&
   [input, network, signal, mostBytes].every((option) => option === undefined)
 
 const withoutProgress = (output: string): string =>
@@ -150,17 +150,16 @@ export class Git {
     const summed = options.env?.GIT_INDEX_FILE ? [WITH_CHECKSUM] : []
     const own = [NO_MONITOR, ...unhooked, ...summed, ...(DEFAULTS[command] ?? [])]
     const settings = [...own, ...this.config, ...config].flatMap((setting) => ['-c', setting])
-    const [words, cwd, env, variables] = [[...settings, ...args], this.folder, this.environment(options), options.env]
-    const { stdout, stderr, exitCode, cutOff, isTooLarge } = await (suitsShell(args, options)
-      ? runGitInShell(words, { cwd, env, variables })
-      : runGitProcess(words, {
-          cwd,
-          env: { ...env, ...variables },
-          silenceMinutes: network?.silenceMinutes,
-          input,
-          signal,
-          mostBytes,
-        }))
+    const start = suitsShell(args, options) ? runGitInShell : runGitProcess
+    const { stdout, stderr, exitCode, cutOff, isTooLarge } = await start([...settings, ...args], {
+      cwd: this.folder,
+      env: this.environment(options),
+      variables: options.env,
+      silenceMinutes: network?.silenceMinutes,
+      input,
+      signal,
+      mostBytes,
+    })
     if (isTooLarge) {
       const limit = `the limit of ${inMegabytes(mostBytes)}`
       throw new GitOutputTooLarge(`What "git ${args.join(' ')}" reads is over ${limit}. Leave that out of the change.`)

@@ -19,8 +19,7 @@ export async function plainCommit(
   { parent, changes, message }: { parent: string; changes: TreeChange[]; message: string },
 ): Promise<string | null> {
   const { git } = worktree
-  // With that variable, `git config` reads other settings than `git commit` does.
-  if (git.env.GIT_CONFIG !== undefined || changes.some(({ blob }) => EMPTY_BLOB.test(blob))) return null
+  if (changes.some(({ blob }) => EMPTY_BLOB.test(blob))) return null
   const [folder, settings] = await Promise.all([hooksFolder(git), settingsIn(git, 'hook', 'commit')])
   const mayHaveHooks = listFolder(folder).some(({ name }) => !name.endsWith('.sample'))
   if (mayHaveHooks || settings.some((each) => HOOK_OR_SIGNATURE.test(each)) || UNTIDY.test(message)) return null

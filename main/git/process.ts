@@ -1,10 +1,15 @@
-import { spawn } from 'node:child_process'
+import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { count } from '../../contract/words'
 
-interface ProcessOptions {
+export interface Surroundings {
   cwd: string
   env: NodeJS.ProcessEnv
+  /** For this command alone. */
+  variables?: Record<string, string>
+}
+
+interface ProcessOptions extends Surroundings {
   input?: string
   signal?: AbortSignal
   mostBytes?: number
@@ -22,15 +27,22 @@ export interface Ended {
 }
 
 export const GIT_IS_MISSING = 'git is not on PATH. Install git.'
-/** A hook can leave a daemon behind, which holds git's pipes open for good. */
-export const PIPES_AFTER_EXIT_MS = 5000
+const PIPES_AFTER_EXIT_MS = 5000
+
+/** A hook can leave a daemon behind, which holds the pipes open for good. */
+export function closePipesAfterExit(child: ChildProcess): void {
+  child.on('exit', () => {
+    const timer = setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), PIPES_AFTER_EXIT_MS).unref()
+    child.on('close', () => clearTimeout(timer))
+  })
+}
 
 /** Even a git that is stopped is waited for, so that it has given up its locks before the next one starts. */
 export async function runGitProcess(args: string[], options: ProcessOptions): Promise<Ended> {
-  const { cwd, env, input, signal, mostBytes = Infinity, silenceMinutes } = options
+  const { cwd, env, variables, input, signal, mostBytes = Infinity, silenceMinutes } = options
   const child = spawn('git', args, {
     cwd,
-    env,
+    env: { ...env, ...variables },
     stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
     windowsHide: true,
   })
@@ -38,7 +50,7 @@ export async function runGitProcess(args: string[], options: ProcessOptions): Pr
   const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []]
   let bytes = 0
   let cutOff: string | null = null
-  let timer = silenceMinutes
+  const timer = silenceMinutes
     ? setTimeout(() => {
         cutOff = `It said nothing for ${count(silenceMinutes, 'minute')}, and was stopped.`
         stop()
@@ -57,10 +69,8 @@ export async function runGitProcess(args: string[], options: ProcessOptions): Pr
   })
   // Git may end before it has read everything, and then its exit code tells why.
   child.stdin?.on('error', () => {}).end(input)
-  child.on('exit', () => {
-    clearTimeout(timer)
-    timer = setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), PIPES_AFTER_EXIT_MS)
-  })
+  child.on('exit', () => clearTimeout(timer))
+  closePipesAfterExit(child)
   signal?.addEventListener('abort', stop)
 
   try {

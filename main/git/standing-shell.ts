@@ -8,14 +8,7 @@ import { constants } from 'node:os'
 import { resolve as absolute } from 'node:path'
 import type { Readable } from 'node:stream'
 import { shellWord, shellWords } from '../../contract/words'
-import { type Ended, GIT_IS_MISSING, PIPES_AFTER_EXIT_MS } from './process'
-
-interface ShellOptions {
-  cwd: string
-  env: NodeJS.ProcessEnv
-  /** For this command alone. */
-  variables?: Record<string, string>
-}
+import { closePipesAfterExit, type Ended, GIT_IS_MISSING, type Surroundings } from './process'
 
 const KEPT_MS = 5000
 const NOT_FOUND = 127
@@ -40,16 +33,14 @@ class Shell {
     await once(child, 'spawn')
     child.unref()
     const shell = new Shell(child, key)
-    for (const pipe of [child.stdout, child.stderr]) pipe.on('close', () => idle.delete(shell))
-    child.on('exit', () =>
-      setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), PIPES_AFTER_EXIT_MS).unref(),
-    )
+    for (const pipe of shell.outputs) pipe.on('close', () => idle.delete(shell))
+    closePipesAfterExit(child)
     // Bash takes options from SHELLOPTS. Ctrl-C reaches it too, and a stop still has a snapshot to take.
     child.stdin.on('error', () => undefined).write('set +evx; trap : INT TERM HUP\n')
     return shell
   }
 
-  async run(args: string[], { cwd, variables = {} }: ShellOptions): Promise<Ended> {
+  async run(args: string[], { cwd, variables = {} }: Surroundings): Promise<Ended> {
     const assignments = Object.entries(variables).map(([name, value]) => `${name}=${shellWord(value)}`)
     const report = `printf ${this.mark}%0${STATUS_DIGITS}d $ending`
     // Bash also takes functions from the environment, and `command` passes them over.
@@ -58,11 +49,11 @@ class Shell {
       `${assignments.join(' ')} command git ${shellWords(args)} </dev/null`,
       `ending=$?; command cd /; ${report}; ${report} >&2`,
     ]
-    this.setBusy(true)
+    this.take()
     // In braces, so that nothing runs of a command that a kill of Slipway has cut short.
     this.child.stdin.write(`{\n${lines.join('\n')}\n}\n`)
     const [out, err] = await Promise.all([this.read(this.child.stdout), this.read(this.child.stderr)])
-    if (out.status !== null && err.status !== null) this.setBusy(false)
+    if (out.status !== null && err.status !== null) this.release()
     if (out.status === NOT_FOUND) throw new Error(GIT_IS_MISSING)
     return { stdout: out.text, stderr: err.text, isTooLarge: false, ...endingOf(out.status) }
   }
@@ -89,17 +80,24 @@ class Shell {
     })
   }
 
-  /** An idle one keeps no program from ending, and ends with it, since its input closes. */
-  private setBusy(isBusy: boolean): void {
-    const { child } = this
-    for (const pipe of [child.stdout, child.stderr]) (pipe as Socket)[isBusy ? 'ref' : 'unref']()
-    idle[isBusy ? 'delete' : 'add'](this)
+  private take(): void {
+    idle.delete(this)
     clearTimeout(this.retirement)
-    if (isBusy) return
+    for (const pipe of this.outputs) pipe.ref()
+  }
+
+  /** An idle one keeps no program from ending, and ends with it, since its input closes. */
+  private release(): void {
+    idle.add(this)
+    for (const pipe of this.outputs) pipe.unref()
     this.retirement = setTimeout(() => {
       idle.delete(this)
-      child.stdin.end()
+      this.child.stdin.end()
     }, KEPT_MS).unref()
+  }
+
+  private get outputs(): Socket[] {
+    return [this.child.stdout, this.child.stderr] as Socket[]
   }
 }
 
@@ -112,7 +110,7 @@ function endingOf(status: number | null): Pick<Ended, 'exitCode' | 'cutOff'> {
 }
 
 /** For a command that reads no input, is never stopped, and has no limit of time or size. */
-export async function runGitInShell(args: string[], options: ShellOptions): Promise<Ended> {
+export async function runGitInShell(args: string[], options: Surroundings): Promise<Ended> {
   // A shell would drop it, and git would get another word.
   if (args.some((word) => word.includes('\0'))) throw new Error('Git cannot be given a name with a NUL in it.')
   const key = JSON.stringify(options.env)

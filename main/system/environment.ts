@@ -8,12 +8,12 @@ export const withoutGitHubToken = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
 
 /**
  * Slipway can be started from a git hook, an alias or an editor. Their variables would point every git command at that
- * checkout, or change what a path or a diff means.
+ * checkout, or change what a path or a diff means, or which settings `git config` reads.
  */
 export const withoutRepositoryVariables = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
   without(
     env,
-    /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS|DIFF_OPTS|ATTR_SOURCE|\w+_PATHSPECS)$/i,
+    /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|CONFIG|CONFIG_PARAMETERS|DIFF_OPTS|ATTR_SOURCE|\w+_PATHSPECS)$/i,
   )
 
 /** What an agent or a repository's command inherits. */

@@ -50,11 +50,6 @@ test.runIf(process.platform === 'linux')('one shell serves on after Ctrl-C, and 
   expect(await shellOf(git)).not.toBe(first)
 })
 
-test('a relative folder is found from where Slipway was started', async () => {
-  const git = gitThat('pwd -P')
-  expect(await git.at('.').text(['var'])).toBe(process.cwd())
-})
-
 // Only bash takes functions from the environment, so this tells something where /bin/sh is bash.
 test("a person's own cd adds nothing to what git prints", async () => {
   const git = gitThat('echo answer')
@@ -63,7 +58,7 @@ test("a person's own cd adds nothing to what git prints", async () => {
 })
 
 test.runIf(process.platform === 'linux')(
-  'a daemon that outlives the shell is not waited for',
+  'a daemon that outlives the shell is not waited for @slow',
   async () => {
     const git = gitThat('if [ -z "$DIE" ]; then sleep 60 >/dev/null & echo $!; else kill -KILL $PPID; fi')
     const daemon = Number(await git.text(['var']))

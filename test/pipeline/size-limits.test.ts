@@ -9,8 +9,11 @@ import { call } from '../../contract/transport'
 import { Session } from '../../main/api/session'
 import { Repository } from '../../main/git/repository'
 import { startCapped } from '../support/capped'
+import { commitBranch } from '../support/deep-review'
+import { repositoryOf } from '../support/linked'
 import { test } from '../support/pipeline'
 import { CLI, SENTENCE, socketUrl, writeFiles } from '../support/project'
+import { beginGoal } from '../support/rounds'
 
 const MEGABYTE = 2 ** 20
 const TOO_BIG = 1009
@@ -115,6 +118,74 @@ test('an edit, a comment, a batch of comments, a search, a slug and a reason', a
   for (let count = 1; count < LIMITS.draftComments; count++) await comment('Why?')
   expect(await comment('a'.repeat(LIMITS.commentChars))).toHaveLength(LIMITS.draftComments)
   await expect(comment('Why?')).rejects.toThrow('at most 200 comments')
+})
+
+for (const [job, ...flags] of [['review'], ['review', '--deep'], ['review-deletions', '--deep']]) {
+  test(`the findings of the job ${[job, ...flags].join(' ')}`, async ({ open, expect }) => {
+    const oneTooMany = (a) => ({
+      ...a.honestly(),
+      findings: Array(a.turn === 1 ? 501 : 500).fill(a.finding('It is curt.', 'should-fix')),
+    })
+    const project = await open({ remote: 'none', script: { [job]: oneTooMany } })
+    commitBranch(project)
+    const { code, said } = await slipway(project, 'review', 'feature', '--trust', ...flags)
+    expect(code, said).toBe(0)
+    expect(said).toContain('It is curt.')
+    expect(project.jobs(job).map(({ packet }) => packet.corrections)).toEqual([
+      undefined,
+      [expect.stringMatching(/^findings: Too big.*500 items/)],
+    ])
+  })
+}
+
+test("a goal's pending requests", async ({ open, expect }) => {
+  const project = await open({ remote: 'none', script: { implement: (a) => a.waitFor('never') } })
+  const { name: change } = beginGoal(project)
+  project.start(['continue', change, '--trust'])
+  await expect.poll(() => project.jobNames()).toContain('implement')
+  const { ask } = await project.serve()
+  const explore = (number) => ask('rounds.explore', { change, question: `Why ${number}?` })
+  for (let number = 0; number < 100; number++) await explore(number)
+  await expect(explore(100)).rejects.toThrow('100 requests are already pending. Wait for the round to end')
+  expect((await ask('rounds.get', { change })).pending).toHaveLength(100)
+})
+
+/** Reviews an edit of `limit.js` in a linked repository that has the other files too. */
+async function reviewLinked(open, others, edited = {}) {
+  const project = await open({ remote: 'none', files: { 'wait.js': "import { limit } from 'core'\n" } })
+  const limit = (value) => ({ 'limit.js': `export const limit = ${value}\n` })
+  repositoryOf(join(project.base, 'core'), project.env, { ...limit(1), ...others }, { ...limit(2), ...edited })
+  await project.slipway('links', 'add', '../core', '--package', 'core')
+  return { project, ...(await slipway(project, 'review', 'main', '--deep', '--link', 'core:main..topic', '--trust')) }
+}
+
+/** Most of it is comments, in lines short enough that a diff of its first line leaves them out. */
+const scriptOf = (chars, first) => `${first}\n`.padEnd(chars, `${'/'.repeat(99)}\n`).replace(/\n\/$/, '\n\n')
+
+test("a linked repository's scripts @slow", async ({ open, expect }) => {
+  const scripts = (megabytes) =>
+    Object.fromEntries(
+      Array.from({ length: megabytes }, (_, at) => [`${at}.js`, scriptOf(MEGABYTE, 'export const a = 1')]),
+    )
+  const over = await reviewLinked(open, scripts(51))
+  expect(over).toMatchObject(refusal(expect, 1, /over the limit of 50 MB for tracing exports/))
+  expect(over.project.jobs()).toEqual([])
+  const under = await reviewLinked(open, scripts(49))
+  expect(under.code, under.said).toBe(0)
+  expect(under.project.jobs('review')[0].packet.symbols).toMatchObject([{ name: 'limit', consumers: ['wait.js'] }])
+})
+
+test('a script that is too long to parse is named, and the review goes on', async ({ open, expect }) => {
+  const scripts = (value) => ({
+    'fits.js': scriptOf(LIMITS.parsedScriptChars, `export const fits = ${value}`),
+    'long.js': scriptOf(LIMITS.parsedScriptChars + 1, `export const long = ${value}`),
+  })
+  const { project, code, said } = await reviewLinked(open, scripts(1), scripts(2))
+  expect(code, said).toBe(0)
+  expect(said).toContain('could not be parsed, so their exports were not traced: long.js.')
+  const [{ packet }] = project.jobs('review')
+  expect(packet.symbols.map(({ name }) => name)).toEqual(['fits', 'limit'])
+  expect(packet.hunks).toContainEqual({ path: 'core:long.js', hunk: 0 })
 })
 
 const event = (fields) => `console.log(JSON.stringify(${fields}))`

@@ -1,0 +1,74 @@
+// What git lists is read back under its true name, however odd that is.
+import fc from 'fast-check'
+import { execFileSync } from 'node:child_process'
+import { realpathSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { Git } from '../../main/git/git'
+import { listWorktrees } from '../../main/git/repository'
+import { treeChanges } from '../../main/git/trees'
+import { tempFolder } from '../support/folder'
+import { writeFiles } from '../support/project'
+import { seeded } from '../support/seeded'
+
+const WITHIN_A_LINE = [...' \t"\'\\*:-#aé語😀\u00A0\uFEFF', ':100644 100644 a b M', 'bare', 'worktree ']
+const LINE_ENDS = ['\n', '\r', '\u2028', '\n\n', '\nbare\n']
+
+const namesOf = (pieces, minLength) =>
+  fc.uniqueArray(fc.string({ unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 5 }), {
+    minLength,
+    maxLength: 5,
+  })
+const byPath = (entries) => Object.fromEntries(entries.map(({ path, ...rest }) => [path, rest]))
+
+function newRepository() {
+  const base = realpathSync(tempFolder())
+  const root = join(base, 'main')
+  const env = { PATH: process.env.PATH, HOME: base, GIT_CONFIG_NOSYSTEM: '1' }
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid']
+  const run = (...args) =>
+    execFileSync('git', [...identity, ...args], { cwd: root, env, encoding: 'utf8', stdio: 'pipe' }).trim()
+  const commit = (files) => {
+    writeFiles(root, files)
+    run('add', '--all')
+    run('commit', '--message=Work')
+    return run('rev-parse', 'HEAD')
+  }
+  writeFiles(root, { kept: '' })
+  run('init', '--initial-branch=main')
+  return { base, root, run, commit, git: new Git(root, env) }
+}
+
+test('the changes between two trees', () =>
+  fc.assert(
+    fc.asyncProperty(namesOf([...WITHIN_A_LINE, ...LINE_ENDS], 3), async ([edited, removed, ...added]) => {
+      const { run, commit, git } = newRepository()
+      const nested = added.map((name) => `${name}/${name}`)
+      const from = commit({ [edited]: 'old\n', [removed]: 'old\n' })
+      run('--literal-pathspecs', 'rm', '--', removed)
+      const to = commit(Object.fromEntries([edited, ...nested].map((path) => [path, 'new\n'])))
+      const [old, now] = [from, to].map((side) => run('rev-parse', `${side}:${edited}`))
+      const none = '0'.repeat(old.length)
+      expect(byPath(await treeChanges(git, from, to))).toEqual({
+        [edited]: { mode: '100644', baseBlob: old, blob: now, added: false },
+        [removed]: { mode: '000000', baseBlob: old, blob: none, added: false },
+        ...byPath(nested.map((path) => ({ path, mode: '100644', baseBlob: none, blob: now, added: true }))),
+      })
+    }),
+    seeded(15),
+  ))
+
+async function expectWorktreesListed(names) {
+  const { base, root, run, commit, git } = newRepository()
+  commit({})
+  const made = names.map((name, at) => ({ path: join(base, `w${name}`), branch: at ? `é"${at}` : null, isBare: false }))
+  for (const { path, branch } of made) run('worktree', 'add', ...(branch ? ['-b', branch] : ['--detach']), path)
+  const [main, ...linked] = await listWorktrees(git)
+  expect(main).toEqual({ path: root, branch: 'main', isBare: false })
+  expect(byPath(linked)).toEqual(byPath(made))
+}
+
+test('worktrees', () => fc.assert(fc.asyncProperty(namesOf(WITHIN_A_LINE, 1), expectWorktreesListed), seeded(15)))
+
+// A known fault: the listing is read a line at a time, so such a path is cut short.
+test.fails('worktrees with a line end in their paths', () => expectWorktreesListed(LINE_ENDS.map((end) => `a${end}b`)))

@@ -8,7 +8,7 @@ import { type GlobalOptions, print } from './output'
 
 /** Git allows neither a colon nor two dots in a branch's name. */
 export function parseLinked(typed: string): LinkedSource {
-  const [, name, into, branch] = /^([^:]+):(?:([^:]+?)\.{2,3})?([^:]+)$/.exec(typed.trim()) ?? []
+  const [, name, into, branch] = /^([^:]+):(?=[^:]+$)(?:([^:]+?)\.{2,3})?([^:]+)$/.exec(typed.trim()) ?? []
   if (name && branch) return { name, branch, into }
   throw new UsageError(`"${typed}" names no branch of a link. Give --link NAME:BRANCH, or --link NAME:BASE..BRANCH.`)
 }

@@ -380,3 +380,12 @@ export const HALTED_SCREENS = {
   gemini: '│ Usage limit reached for this model. Try again in 2 hours │\n│ ● 1. Keep trying │',
   opencode: '■■⬝ Your quota is spent [retrying in 2h attempt #1]',
 }
+
+export const NAMED_MANIFESTS = {
+  'package.json': '{\n  "name": "widgets",\n  "exports": { ".": "./a.js" }\n}\n',
+  'Cargo.toml': '[package]\nname = "widgets"\nversion = "1.0.0"\n',
+  'pyproject.toml': "[project]\n  name='widgets'\n",
+  'go.mod': '// Widgets\nmodule example.invalid/widgets\n\ngo 1.22\n',
+}
+
+export const CONFLICT = ['a', '<<<<<<< ours', 'b', '||||||| base', 'c', '=======', 'd', '>>>>>>> theirs', ''].join('\n')

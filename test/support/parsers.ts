@@ -18,6 +18,7 @@ import { affectedMemory, intakeQuestions, intakeTitle } from '../../main/changes
 import { slugFor } from '../../main/changes/names'
 import { changesIn, parsePlan } from '../../main/changes/plan'
 import { readStatus } from '../../main/changes/status'
+import { parseLinked } from '../../main/cli/links'
 import { parseAddress } from '../../main/git/address'
 import { adviceOn } from '../../main/git/advice'
 import { changedLinesIn } from '../../main/git/numstat'
@@ -40,6 +41,7 @@ import { entriesOf, parseLog } from '../../main/memory/log-text'
 import { frontmatterOf, linesOf, linksIn, proseOf, titleOf, withoutCitations } from '../../main/memory/markdown'
 import { sectionsOf } from '../../main/memory/topic-rules'
 import { hunksIn } from '../../main/overlaps/lines'
+import { hasExtraMarkers } from '../../main/pipeline/base-merge'
 import { checkBody } from '../../main/plans/body/check'
 import { parseBody } from '../../main/plans/body/parse'
 import { bodyTerms } from '../../main/plans/body/terms'
@@ -69,6 +71,7 @@ import { readDocument } from '../../main/review/rules/parse'
 import { weighAdvice } from '../../main/rounds/advice'
 import { tickedIn } from '../../main/rounds/handoff/backlog-file'
 import { parseHandoff } from '../../main/rounds/handoff/read'
+import { IDENTITIES } from '../../main/rounds/judge/range'
 import { tasksIn } from '../../main/rounds/plan-text'
 import { irreversibleIn } from '../../main/rounds/reserved'
 import { detectCommands } from '../../main/settings/detect'
@@ -202,6 +205,12 @@ export const PARSERS = {
   "a goal's backlog": ofText(SAMPLES.BACKLOG, (text) => tickedIn(Buffer.from(text)), { isSaved: true }),
   'archive index': ofText(SAMPLES.ARCHIVE_INDEX, editArchiveIndex, { refusal: NOT_TEXT }),
   'package manifest': inFolder('package.json', SAMPLES.MANIFEST, detectCommands),
+  ...Object.fromEntries(
+    Object.entries(SAMPLES.NAMED_MANIFESTS).map(([name, sample]) => [
+      `name in ${name}`,
+      ofText(sample, IDENTITIES.get(name)),
+    ]),
+  ),
   makefile: inFolder('Makefile', 'setup:\n\tnpm ci\ntest :: setup\n\tnpm test\n', detectCommands),
   'copied file': ofText(SAMPLES.ENVIRONMENT, secretsIn),
   settings: ofText(SAMPLES.SETTINGS, editSettings, { refusal: /config\.yaml cannot be read|^(it|its|the) / }),
@@ -278,6 +287,9 @@ export const PARSERS = {
     all(symbolsIn, (text) => useOf('a.ts', text, 'widgets')),
   ),
   'patch of an overlap': ofText(SAMPLES.PATCH, hunksIn),
+  'conflict markers': ofText(SAMPLES.CONFLICT, (text) => [hasExtraMarkers(text, []), hasExtraMarkers(text, [text])], {
+    isSaved: true,
+  }),
   "git's counts of lines": ofText('3\t1\ta.js\0-\t-\t\0old.png\0new.png\0', (text) => [...changedLinesIn(text)], {
     most: 4000,
   }),
@@ -299,6 +311,9 @@ export const PARSERS = {
     { refusal: /acme\/widgets/ },
   ),
   'name of a pull request': ofText(['https://github.com/acme/widgets/pull/12/files', '#12'], parsePullName),
+  'branch of a link': ofText(['core:topic', 'core:main..fix/v1.2', 'core:main...topic'], parseLinked, {
+    refusal: /names no branch of a link/,
+  }),
   command: ofText(
     './agent -m {model} --effort={effort} "a b" && rm -rf build',
     all(

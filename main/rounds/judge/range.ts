@@ -49,7 +49,7 @@ function packageIdentity(text: string): unknown {
 }
 
 /** What others know a package by, for each manifest's name. */
-const IDENTITIES = new Map<string, (text: string) => unknown>([
+export const IDENTITIES = new Map<string, (text: string) => unknown>([
   ['package.json', packageIdentity],
   ['Cargo.toml', (text) => TOML_NAME.exec(text)?.[1]],
   ['pyproject.toml', (text) => TOML_NAME.exec(text)?.[1]],

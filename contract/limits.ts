@@ -40,6 +40,8 @@ export const LIMITS = {
   reproducers: 10,
   reproducerChars: 4000,
   deletionCandidates: 50,
+  corrections: 1000,
+  askedUncertainties: 1000,
   checkLogBytes: 200 * 1024,
   checksPerRepair: 10,
   postedComments: 100,

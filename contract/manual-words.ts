@@ -10,11 +10,15 @@ export const NEW_CONVERSATION =
 export const HOW_TO_CORRECT =
   'Correct the file and save it, or run the command again: the prompt now lists these problems.'
 
-export function shownProblems({ problems }: Pick<ManualRequest, 'problems'>): string[] {
-  const rest = problems.length - SHOWN_PROBLEMS
-  const shown = problems.slice(0, SHOWN_PROBLEMS).map((problem) => oneLine(problem, PROBLEM_CHARS))
-  return rest > 0 ? [...shown, `And ${rest} more.`] : shown
+/** The first of them, and a count of the rest. The count stays true when a list is cut a second time. */
+export function firstProblems(problems: string[], most: number): string[] {
+  if (problems.length <= most) return problems
+  const inLastLine = Number(/^And (\d+) more\.$/.exec(problems.at(-1) ?? '')?.[1] ?? 1)
+  return [...problems.slice(0, most), `And ${problems.length - 1 - most + inLastLine} more.`]
 }
+
+export const shownProblems = ({ problems }: Pick<ManualRequest, 'problems'>): string[] =>
+  firstProblems(problems, SHOWN_PROBLEMS).map((problem) => oneLine(problem, PROBLEM_CHARS))
 
 export function describeManual(request: ManualRequest): string {
   const problems = shownProblems(request).map((problem) => `  - ${problem}`)

@@ -1,21 +1,34 @@
 // What a review must account for at either depth: the units of the diff, and the acceptance items.
 import { z } from 'zod'
+import { groupBy } from '../../contract/group-by'
 import { LIMITS } from '../../contract/limits'
 import { ClaimedDeletion, ClaimedFinding, type JudgedItem } from '../../contract/review'
 import { type ChangedFile, type Unit, unitKey } from './inventory'
 
 export const MOST_FINDINGS = 500
 
+/** An accepted answer stays in a record that is written again at every step, so what only repeats is dropped. */
+const firstOfEach = <Entry>(entries: Entry[], keyOf: (entry: Entry) => unknown[]): Entry[] =>
+  [...groupBy(entries, (entry) => JSON.stringify(keyOf(entry))).values()].flatMap((alike) => alike.slice(0, 1))
+
 export const ReviewAnswer = z.object({
   findings: z.array(ClaimedFinding).max(MOST_FINDINGS),
-  cleared: z.array(
-    z.object({
-      path: z.string(),
-      hunk: z.int().nullish().describe("The hunk's index within its file. Leave it out to clear the rest of the file"),
-      reason: z.string().describe('What you checked'),
-    }),
-  ),
-  acceptance: z.array(z.object({ id: z.string(), met: z.boolean(), evidence: z.string() })).default([]),
+  cleared: z
+    .array(
+      z.object({
+        path: z.string(),
+        hunk: z
+          .int()
+          .nullish()
+          .describe("The hunk's index within its file. Leave it out to clear the rest of the file"),
+        reason: z.string().describe('What you checked'),
+      }),
+    )
+    .overwrite((entries) => firstOfEach(entries, ({ path, hunk }) => [path, hunk])),
+  acceptance: z
+    .array(z.object({ id: z.string(), met: z.boolean(), evidence: z.string() }))
+    .overwrite((claims) => firstOfEach(claims, ({ id, met, evidence }) => [id, met, isBlank(evidence)]))
+    .default([]),
   deletionCandidates: z
     .array(ClaimedDeletion)
     .max(LIMITS.deletionCandidates)

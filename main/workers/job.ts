@@ -1,7 +1,8 @@
 import type { z } from 'zod'
 import { messageOf } from '../../contract/errors'
 import type { RoundRole } from '../../contract/rounds-words'
-import { shownProblems } from '../../contract/manual-words'
+import { LIMITS } from '../../contract/limits'
+import { firstProblems, shownProblems } from '../../contract/manual-words'
 import { withoutDeletionSection } from '../changes/deletion-section'
 import { readIntake } from '../changes/intake'
 import { fingerprint } from '../changes/path-kinds'
@@ -202,7 +203,7 @@ export async function checkAnswer<Answer>(
     return { problems: [`The answer is not JSON: ${messageOf(error)}`] }
   }
   const parsed = job.answer.safeParse(json)
-  if (!parsed.success) return { problems: describeIssues(parsed.error) }
+  if (!parsed.success) return { problems: firstProblems(describeIssues(parsed.error), LIMITS.corrections) }
   const problems = await job.check(parsed.data, after, open.corrects, open.before)
-  return problems.length > 0 ? { problems } : { answer: parsed.data }
+  return problems.length > 0 ? { problems: firstProblems(problems, LIMITS.corrections) } : { answer: parsed.data }
 }

@@ -43,7 +43,7 @@ function correctionFor(problems: string[]): string[] {
     .map((problem) => `- ${JSON.stringify(problem.slice(0, PROBLEM_CHARS)).replaceAll('@', '\\u0040')}`)
   return [
     '## The last answer was not accepted',
-    'Slipway checked it, and found the problems below; `corrections` in the packet has them all. Put each one right, then give the whole answer again.',
+    'Slipway checked it, and found the problems below; `corrections` in the packet has the longer list. Put each one right, then give the whole answer again.',
     quoted.join('\n'),
   ]
 }

@@ -1,5 +1,6 @@
 // S3: looks for faults, and accounts for every hunk, sweep hit, symbol and acceptance item.
 import { append } from '../../../contract/append'
+import { LIMITS } from '../../../contract/limits'
 import type { JudgedItem } from '../../../contract/review'
 import { count, listSome } from '../../../contract/words'
 import { unitKey } from '../inventory'
@@ -43,6 +44,7 @@ export async function attack(inquiry: Inquiry, carried: Carried, claimed: Claime
     pathsOf(units)
       .flatMap((path) => carried.uncertainties.get(path) ?? [])
       .filter(({ id }) => !resolved.has(id))
+      .slice(0, LIMITS.askedUncertainties)
 
   inquiry.expect(scopes.length)
   for (const [index, { rules, ...scope }] of scopes.entries()) {

@@ -186,7 +186,8 @@ function missingSymbols(
       faults.flaws.push(`The verdict on ${symbol.name} in ${symbol.path} has ${lack}.`)
       return true
     }
-    const skipped = symbol.consumers.filter((path) => !checked.includes(path) && !cited.has(path))
+    const read = new Set(checked)
+    const skipped = symbol.consumers.filter((path) => !read.has(path) && !cited.has(path))
     for (const path of skipped)
       faults.flaws.push(`${path} names ${symbol.name} too. Read it, and list it in consumersChecked.`)
     append(consumersChecked, checked)

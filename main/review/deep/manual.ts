@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../../contract/errors'
 import { LIMITS } from '../../../contract/limits'
-import { describeManual } from '../../../contract/manual-words'
+import { describeManual, firstProblems } from '../../../contract/manual-words'
 import type { Snapshot } from '../../git/worktree'
 import { digestOf, readText, stampOf } from '../../store/files'
 import { jsonIn } from '../../workers/agents/adapter'
@@ -49,7 +49,7 @@ export async function askPerson<Answer>(bench: Workbench, job: Job<Answer>, rout
   // As with an agent, a check asks once about what it doubts, and then lets the answer stand with that set aside.
   let wasDoubted = false
   const check: Job<Answer>['check'] = async (...given) => {
-    const problems = await job.check(...given)
+    const problems = firstProblems(await job.check(...given), LIMITS.corrections)
     const key = keptKey(bench, job)
     if (problems.length > 0 && !sentBackFor(bench, key))
       record.set({ sentBack: { key, problems, answer: JSON.stringify(given[0]), conversation: null, folder } })

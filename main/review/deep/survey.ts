@@ -1,5 +1,6 @@
 // S1 and S2: which files deserve the first look, and what each is for. Neither raises a finding.
 import type { z } from 'zod'
+import { append } from '../../../contract/append'
 import { count, oneLine } from '../../../contract/words'
 import { type ChangedFile, type Unit, unitsOf } from '../inventory'
 import { isBlank } from '../ledger'
@@ -96,7 +97,9 @@ export async function comprehend(inquiry: Inquiry, risks: Risks, claimed: Claime
           const questions = uncertainties
             .filter((question) => !isBlank(question))
             .map((question) => ({ id: `U${++asked}`, path, question: oneLine(question, SUMMARY_CHARS) }))
-          carried.uncertainties.set(path, [...(carried.uncertainties.get(path) ?? []), ...questions])
+          const ofFile = carried.uncertainties.get(path) ?? []
+          append(ofFile, questions)
+          carried.uncertainties.set(path, ofFile)
         }
       },
     })

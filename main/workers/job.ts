@@ -202,7 +202,9 @@ export async function checkAnswer<Answer>(
   } catch (error) {
     return { problems: [`The answer is not JSON: ${messageOf(error)}`] }
   }
-  const parsed = job.answer.safeParse(json)
+  // To name every fault of shape in a very long answer would take gigabytes, so it is told only of the first.
+  const context: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: text.length > LIMITS.textChars }
+  const parsed = job.answer.safeParse(json, context)
   if (!parsed.success) return { problems: firstProblems(describeIssues(parsed.error), LIMITS.corrections) }
   const problems = await job.check(parsed.data, after, open.corrects, open.before)
   return problems.length > 0 ? { problems: firstProblems(problems, LIMITS.corrections) } : { answer: parsed.data }

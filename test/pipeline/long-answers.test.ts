@@ -1,6 +1,7 @@
 // Answers under the limit on size that hold very long lists, with Slipway under caps on memory and CPU time.
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { readText } from '../../main/store/files'
 import { startCapped } from '../support/capped'
 import { repositoryOf } from '../support/linked'
 import { test } from '../support/pipeline'
@@ -17,7 +18,7 @@ const overgrown = ({ root, env }) =>
     .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
     .filter((entry) => entry.isFile() && basename(entry.parentPath) !== 'checkpoints')
     .map(({ parentPath, name }) => join(parentPath, name))
-    .filter((path) => readFileSync(path, 'utf8').split('\n').length > MOST_LINES)
+    .filter((path) => (readText(path, Infinity) ?? '').split('\n').length > MOST_LINES)
 
 function expectNothingLong(expect, project, { stdout, stderr }) {
   expect(overgrown(project)).toEqual([])
@@ -49,9 +50,9 @@ for (const [name, review, words] of [
     /which is not in the diff[^]*And 149991 more\./,
   ],
   [
-    'has 200,000 entries of the wrong shape',
-    (a) => (a.turn > 1 ? a.review() : { ...a.review(), cleared: Array(200_000).fill('a') }),
-    /cleared\.0: Invalid input[^]*And 199990 more\./,
+    'has a million entries of the wrong shape',
+    (a) => (a.turn > 1 ? a.review() : { ...a.review(), cleared: Array(1_000_000).fill({}) }),
+    /cleared\.0\.path: Invalid input/,
   ],
 ]) {
   test(`a review that ${name} gets a short correction`, async ({ open, expect }) => {

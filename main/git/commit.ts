@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { adviceOnObstacle } from './advice'
 import { type Git, GitFailure } from './git'
 import { plainCommit } from './plain-commit'
+import { UNKNOWN_OPTION } from './process'
 import { pushBlock } from './push-block'
 import { stageIgnoredSubmodules } from './submodules'
 import { privateCommit, stageChanges, type TreeChange, WITHOUT_INDEX } from './trees'
@@ -11,7 +12,6 @@ import type { Snapshot, Worktree } from './worktree'
 // Git names the commit in the marker that closes each conflict, which tells those from a file's own examples.
 const INCOMING = 'Changes to bring in'
 const CLOSING_MARKER = `^>{7,} .*${INCOMING}`
-const UNKNOWN_OPTION = 129
 
 export interface CommitOrder {
   branch: string

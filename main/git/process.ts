@@ -26,6 +26,8 @@ export interface Ended {
   isTooLarge: boolean
 }
 
+/** Git's exit code for one. */
+export const UNKNOWN_OPTION = 129
 export const GIT_IS_MISSING = 'git is not on PATH. Install git.'
 const PIPES_AFTER_EXIT_MS = 5000
 

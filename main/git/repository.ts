@@ -3,6 +3,7 @@ import { basename, join, resolve } from 'node:path'
 import PQueue from 'p-queue'
 import { isOwnWorktree, Places } from '../store/places'
 import { Git, GitFailure } from './git'
+import { UNKNOWN_OPTION } from './process'
 
 export interface ListedWorktree {
   path: string
@@ -120,10 +121,15 @@ async function requireProjectFiles(git: Git): Promise<void> {
 }
 
 export async function listWorktrees(git: Git): Promise<ListedWorktree[]> {
-  const blocks = (await git.text(['worktree', 'list', '--porcelain'])).split('\n\n')
-  return blocks.flatMap((block) => {
-    const path = /^worktree (.+)$/m.exec(block)?.[1]
-    const branch = /^branch refs\/heads\/(.+)$/m.exec(block)?.[1] ?? null
-    return path ? [{ path: resolve(path), branch, isBare: /^bare$/m.test(block) }] : []
+  const args = ['worktree', 'list', '--porcelain']
+  // Before 2.36 git can only print lines, which a line end in a path cuts short.
+  const listing =
+    (await git.text([...args, '-z'], { expect: [UNKNOWN_OPTION] })) || (await git.text(args)).replaceAll('\n', '\0')
+  return listing.split('\0\0').flatMap((block) => {
+    const fields = block.split('\0')
+    const after = (start: string): string | null =>
+      fields.find((field) => field.startsWith(start))?.slice(start.length) ?? null
+    const path = after('worktree ')
+    return path ? [{ path: resolve(path), branch: after('branch refs/heads/'), isBare: fields.includes('bare') }] : []
   })
 }

@@ -8,14 +8,12 @@ import { constants } from 'node:os'
 import { resolve as absolute } from 'node:path'
 import type { Readable } from 'node:stream'
 import { shellWord, shellWords } from '../../contract/words'
-import { closePipesAfterExit, type Ended, GIT_IS_MISSING, type Surroundings } from './process'
+import { closePipesAfterExit, type Ended, GIT_IS_MISSING, type Surroundings, UNKNOWN_OPTION } from './process'
 
 const KEPT_MS = 5000
 const NOT_FOUND = 127
 const STATUS_DIGITS = 3
 const KILLED_BY = 128
-/** Git's own exit code for a wrong option, which a shell would also give for SIGHUP. */
-const USAGE = 129
 
 const idle = new Set<Shell>()
 
@@ -104,7 +102,8 @@ class Shell {
 function endingOf(status: number | null): Pick<Ended, 'exitCode' | 'cutOff'> {
   if (status === null) return { exitCode: null, cutOff: 'The shell that ran it has ended.' }
   const [signal] = Object.entries(constants.signals).find(([, number]) => KILLED_BY + number === status) ?? []
-  return signal && status !== USAGE
+  // A shell gives the same status for SIGHUP, which is the rarer.
+  return signal && status !== UNKNOWN_OPTION
     ? { exitCode: null, cutOff: `It was ended by ${signal}.` }
     : { exitCode: status, cutOff: null }
 }

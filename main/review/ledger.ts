@@ -24,7 +24,7 @@ export const ReviewAnswer = z.object({
         reason: z.string().describe('What you checked'),
       }),
     )
-    .overwrite((entries) => firstOfEach(entries, ({ path, hunk }) => [path, hunk])),
+    .overwrite((entries) => firstOfEach(entries, ({ path, hunk, reason }) => [path, hunk, isBlank(reason)])),
   acceptance: z
     .array(z.object({ id: z.string(), met: z.boolean(), evidence: z.string() }))
     .overwrite((claims) => firstOfEach(claims, ({ id, met, evidence }) => [id, met, isBlank(evidence)]))

@@ -70,5 +70,4 @@ async function expectWorktreesListed(names) {
 
 test('worktrees', () => fc.assert(fc.asyncProperty(namesOf(WITHIN_A_LINE, 1), expectWorktreesListed), seeded(15)))
 
-// A known fault: the listing is read a line at a time, so such a path is cut short.
-test.fails('worktrees with a line end in their paths', () => expectWorktreesListed(LINE_ENDS.map((end) => `a${end}b`)))
+test('worktrees with a line end in their paths', () => expectWorktreesListed(LINE_ENDS.map((end) => `a${end}b`)))

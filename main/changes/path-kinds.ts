@@ -1,6 +1,5 @@
 import { MEMORY_FOLDER } from '../../contract/memory-words'
 import { MODES, type TreeChange } from '../git/trees'
-import { digestOf } from '../store/files'
 import { GUARDED_FILES } from './guard'
 import { CHANGES_FOLDER } from './names'
 
@@ -32,7 +31,4 @@ export function classifierFor(changeName: string, copied: () => string[]): Class
   }
 }
 
-/** Two sets of changes against one base have the same fingerprint exactly when they give the same files. */
-export function fingerprint(changes: TreeChange[]): string {
-  return digestOf(changes.map(({ path, mode, blob }) => `${path}\0${mode}\0${blob}`).sort())
-}
+export { fingerprint } from '../git/trees'

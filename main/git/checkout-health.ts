@@ -4,6 +4,7 @@ import { basename } from 'node:path'
 import { programOf } from '../system/missing-program'
 import type { Git } from './git'
 import { hookFiles, hooksFolder, settingsIn } from './hooks'
+import { UNKNOWN_OPTION } from './process'
 import type { Repository } from './repository'
 import { shallowEdge } from './shallow'
 
@@ -17,7 +18,7 @@ export interface NeededProgram {
 const HOOKS_THAT_RUN = ['post-checkout', 'pre-commit', 'prepare-commit-msg', 'commit-msg', 'pre-push']
 
 // `hook list` exits so when an event has none. Git before 2.54 lacks that command, and runs no hook from its settings.
-const NONE_LISTED = [1, 129]
+const NONE_LISTED = [1, UNKNOWN_OPTION]
 
 const programIn = (command: string): string | undefined => programOf(command.replace(/^"([^"\s]+)"/, '$1'))
 

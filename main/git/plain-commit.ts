@@ -21,6 +21,7 @@ export async function plainCommit(
   const { git } = worktree
   if (changes.some(({ blob }) => EMPTY_BLOB.test(blob))) return null
   const [folder, settings] = await Promise.all([hooksFolder(git), settingsIn(git, 'hook', 'commit')])
+  // Wider than `hookFiles`: on Windows, git also runs a `pre-commit.exe`.
   const mayHaveHooks = listFolder(folder).some(({ name }) => !name.endsWith('.sample'))
   if (mayHaveHooks || settings.some((each) => HOOK_OR_SIGNATURE.test(each)) || UNTIDY.test(message)) return null
   const [tree, old] = await Promise.all([worktree.treeWith(changes), git.text(['rev-parse', `${parent}^{tree}`])])

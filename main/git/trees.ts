@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import { listFolder, statsOf } from '../store/files'
+import { digestOf, listFolder, statsOf } from '../store/files'
 import type { Git } from './git'
 
 export const MODES = { plain: '100644', executable: '100755', link: '120000', submodule: '160000', deleted: '000000' }
@@ -63,6 +63,11 @@ export async function treeChanges(git: Git, from: string, to: string): Promise<T
       return { path, mode, blob, added: status === 'A', baseBlob }
     },
   )
+}
+
+/** Two sets of changes against one base have the same fingerprint exactly when they give the same files. */
+export function fingerprint(changes: TreeChange[]): string {
+  return digestOf(changes.map(({ path, mode, blob }) => `${path}\0${mode}\0${blob}`).sort())
 }
 
 export async function stageChanges(git: Git, changes: TreeChange[], env?: Record<string, string>): Promise<void> {

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { isDeepStrictEqual } from 'node:util'
 import { shortCommit } from '../../contract/pull-rules'
 import { noteCheckout } from './fresh-checkout'
 import { type Git, NO_PROMPTS } from './git'
@@ -8,6 +7,7 @@ import { Looks } from './looks'
 import { rememberingLast } from './remembering'
 import type { Repository } from './repository'
 import {
+  fingerprint,
   OBJECT_ID,
   overlookedEntries,
   privateCommit,
@@ -79,9 +79,6 @@ export function addWorktree(
 }
 
 const isSlipways = ({ places }: Repository, { path, work }: WorktreePlace): boolean => path === places.worktree(work)
-
-const byPath = (changes: TreeChange[]): Map<string, string> =>
-  new Map(changes.map(({ path, mode, blob }) => [path, `${mode} ${blob}`]))
 
 function looseRef(path: string): string | null {
   try {
@@ -170,7 +167,7 @@ export class Worktree {
   /** The base with just these changes. */
   async treeWith(changes: TreeChange[]): Promise<string> {
     const { last } = this
-    if (last && isDeepStrictEqual(byPath(last.changes), byPath(changes))) return last.tree
+    if (last && fingerprint(last.changes) === fingerprint(changes)) return last.tree
     return this.looks.treeWith(this.base, changes)
   }
 

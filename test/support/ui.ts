@@ -16,7 +16,18 @@ function endLeftovers(app) {
   for (const pipe of pipes) pipe.destroy()
 }
 
+/**
+ * A terminal repeats much of what the page says, at a moment of its own, and even while it is hidden. So `getByText` on
+ * a whole page looks past terminals. On a pane, it still reads them.
+ */
+function pastTerminals(page) {
+  const anywhere = page.getByText.bind(page)
+  page.getByText = (...wanted) => anywhere(...wanted).and(page.locator(':not(.xterm *)'))
+  return page
+}
+
 export const test = base.extend({
+  page: ({ page }, provide) => provide(pastTerminals(page)),
   // Run in reverse after the test, so that an app closes before its project is removed.
   cleanUps: [[], { option: true }],
   open: async ({ cleanUps }, provide) => {
@@ -42,7 +53,7 @@ export const test = base.extend({
       })
       const child = app.process()
       cleanUps.push(() => app.close().then(() => endLeftovers(child)))
-      const page = await app.firstWindow()
+      const page = pastTerminals(await app.firstWindow())
       // The board is drawn before the engine loads, and a command that came sooner would become the owner itself.
       if (!args) await expect.poll(() => existsSync(join(project.root, '.git/slipway/owner.json'))).toBe(true)
       return { app, page }

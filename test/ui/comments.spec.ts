@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { photograph, press, test } from '../support/ui'
+import { column, photograph, press, test } from '../support/ui'
 
 test('outside comments are decided one by one, and Copilot is asked from the window', async ({ page, open }) => {
   const project = await open()
@@ -33,6 +33,6 @@ test('outside comments are decided one by one, and Copilot is asked from the win
   await page.keyboard.press('Enter')
   await expect.poll(() => pulls[0].fields.requested_reviewers).toEqual([{ login: 'Copilot', type: 'Bot' }])
   await press(page, 'Board')
-  await expect(page.getByText("Waiting for Copilot's review of #1").first()).toBeVisible()
+  await expect(column(page, 'Review PR').getByText("Waiting for Copilot's review of #1")).toBeVisible()
   await photograph(page, 'board-copilot')
 })

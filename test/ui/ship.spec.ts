@@ -21,7 +21,7 @@ test("a change shows its impact, and a closed pull request gets a successor with
   await photograph(page, 'ship-closed')
   await press(page, 'Open a new pull request')
 
-  await expect(page.getByText('#1 was closed, so #2 takes its place.').first()).toBeVisible()
+  await expect(page.getByRole('main').getByText('#1 was closed, so #2 takes its place.')).toBeVisible()
   expect(pulls[1].fields).toMatchObject({
     state: 'open',
     draft: true,

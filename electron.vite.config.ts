@@ -15,6 +15,12 @@ const promptQueues = {
   transform: { filter: { id: /\/bottleneck\/light\.js$/ }, handler: (code: string) => NO_EMPTY_WAITS + code },
 }
 
+// Older V8 compiles a function in parentheses as it reads it, but no arrow, and so would parse all of React twice.
+const eagerLibraries = {
+  name: 'eager-libraries',
+  renderChunk: (code: string) => code.replace(/(__commonJSMin\(\()(\([\w$, ]*\)) => \{/g, '$1function $2 {'),
+}
+
 export default defineConfig({
   main: {
     plugins: [promptQueues],
@@ -45,7 +51,7 @@ export default defineConfig({
   },
   renderer: {
     root: 'renderer',
-    plugins: [react()],
+    plugins: [react(), eagerLibraries],
     // The page needs the contract's types alone, and building its schemas would slow every start. This fails the build.
     resolve: { alias: { zod: '/import-only-types-from-a-module-that-uses-zod' } },
     build: {

@@ -29,8 +29,9 @@ export function serveEngines(port: MessagePort): void {
     },
     async firstLook(root) {
       const opened = repositoryAt(root)
-      const [repository, entries] = await Promise.all([describeRepository(opened, false), listChanges(opened)])
-      return { repository, cards: readCards(opened, entries) }
+      // In turn, since git side by side needs a second shell, and starting one holds up the whole app.
+      const repository = await describeRepository(opened, false)
+      return { repository, cards: readCards(opened, await listChanges(opened)) }
     },
     wantedNotices: (root) => readSettings(repositoryAt(root)).slipway.notifications,
     readMemory: () => readMemory(process.env),

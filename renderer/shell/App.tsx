@@ -38,9 +38,9 @@ function arriveAt(to: Place): void {
 }
 
 function Screen(): ReactNode {
-  const { value: state, error } = useAnswer('window.get', {})
-  // Asked for beside the repository and not after it, so that the first drawing of the window has its cards.
+  // Asked for just ahead of the repository, so that the first drawing of the window has its cards.
   const board = useCards()
+  const { value: state, error } = useAnswer('window.get', {})
   const isAnswered = (state ?? error) !== null
   useLayoutEffect(() => void (isAnswered && applyTheme()), [isAnswered])
   if (!state?.repository) return isAnswered ? <Welcome state={state} error={error} /> : null

@@ -6,7 +6,7 @@ import { plainCommit } from './plain-commit'
 import { UNKNOWN_OPTION } from './process'
 import { pushBlock } from './push-block'
 import { stageIgnoredSubmodules } from './submodules'
-import { privateCommit, stageChanges, type TreeChange, WITHOUT_INDEX } from './trees'
+import { PAST_THE_CONE, privateCommit, stageChanges, type TreeChange, WITHOUT_INDEX } from './trees'
 import type { Snapshot, Worktree } from './worktree'
 
 // Git names the commit in the marker that closes each conflict, which tells those from a file's own examples.
@@ -86,7 +86,7 @@ export async function bringIn(
   beforeWriting?.(kept)
   worktree.looks.forget()
   const difference = await privateCommit(git, `${to}^{tree}`, [from], INCOMING)
-  await git.run(['add', '--all'])
+  await git.run(['add', '--all'], { config: [PAST_THE_CONE] })
   await stageIgnoredSubmodules(git)
   await git.run(['cherry-pick', '--no-commit', difference], { expect: [1] })
   const conflicted = await git.text(['diff', '--name-only', '-z', '--diff-filter=U'])

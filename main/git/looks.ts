@@ -16,6 +16,7 @@ import {
   isLargeIndex,
   MOST_PATHSPECS,
   overlookedEntries,
+  PAST_THE_CONE,
   type PrivateIndex,
   removeAbandonedCopies,
   stageChanges,
@@ -153,7 +154,7 @@ export class Looks {
   private addAll(base: string, { start, index }: Beginning): Promise<string> {
     return withIndex(this.gitDir, index, async (env) => {
       await stopOverlooking(this.git, start.overlooked, env)
-      await this.git.run(['add', '--all'], { env, config: SPLIT })
+      await this.git.run(['add', '--all'], { env, config: [...SPLIT, PAST_THE_CONE] })
       return this.finish(base, env)
     })
   }

@@ -32,6 +32,8 @@ export const OBJECT_ID = /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/
 export const MOST_PATHSPECS = 100
 /** Before it compares two trees, git would read the whole index for attributes. */
 export const WITHOUT_INDEX = { env: { GIT_INDEX_FILE: '' } }
+/** In a sparse checkout, git would refuse to add a new file outside the cone. What is left out stays marked as skipped. */
+export const PAST_THE_CONE = 'core.sparseCheckout=false'
 export const INDEX_COPY = 'slipway-index-'
 /** Far longer than any look, since git would take a copy that has gone for an empty index. */
 const ABANDONED_AFTER_MS = 24 * 3_600_000

@@ -1,9 +1,10 @@
 // What git lists is read back under its true name, however odd that is.
 import fc from 'fast-check'
 import { execFileSync } from 'node:child_process'
-import { realpathSync } from 'node:fs'
+import { realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import which from 'which'
 import { Git } from '../../main/git/git'
 import { listWorktrees } from '../../main/git/repository'
 import { treeChanges } from '../../main/git/trees'
@@ -71,3 +72,15 @@ async function expectWorktreesListed(names) {
 test('worktrees', () => fc.assert(fc.asyncProperty(namesOf(WITHIN_A_LINE, 1), expectWorktreesListed), seeded(15)))
 
 test('worktrees with a line end in their paths', () => expectWorktreesListed(LINE_ENDS.map((end) => `a${end}b`)))
+
+test('the worktrees, from a git that is too old for -z', async () => {
+  const { base, root, run, commit } = newRepository()
+  commit({})
+  run('worktree', 'add', '-b', 'side', '../a "side"')
+  const refusal = 'case "$*" in *" -z") echo "error: unknown switch" >&2; exit 129;; esac'
+  writeFileSync(join(base, 'git'), `#!/bin/sh\n${refusal}\nexec '${which.sync('git')}' "$@"\n`, { mode: 0o755 })
+  expect(await listWorktrees(new Git(root, { PATH: base, HOME: base }))).toEqual([
+    { path: root, branch: 'main', isBare: false },
+    { path: join(base, 'a "side"'), branch: 'side', isBare: false },
+  ])
+})

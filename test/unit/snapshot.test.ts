@@ -76,6 +76,17 @@ test.for(['--assume-unchanged', '--skip-worktree'])(
   },
 )
 
+test.for(['--sparse-index', '--no-sparse-index'])(
+  'a sparse worktree with %s keeps a new file outside its cone, and loses none that it leaves out',
+  async (kind, { open, expect }) => {
+    const project = await open({ files: { 'left/out.txt': 'old\n' }, remote: 'none' })
+    project.git('sparse-checkout', 'set', '--cone', kind, 'src', 'fab')
+    project.write({ 'elsewhere/new.txt': 'new\n' })
+    const { changes } = await (await worktreeOf(project)).snapshot('test')
+    expect(changes.map(({ path }) => path)).toEqual(['elsewhere/new.txt'])
+  },
+)
+
 test('a snapshot keeps the newest commits, wherever HEAD is and however refs are stored', async ({ open, expect }) => {
   const project = await open({ remote: 'none' })
   const { git } = project

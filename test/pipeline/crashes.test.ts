@@ -46,7 +46,7 @@ async function survivesKillsAt(expect, name, acts, victim = 'app') {
 test('a kill while a half-made worktree is removed leaves nothing in the way @slow', ({ expect }) =>
   survivesKillsAt(expect, 'archive', ['restore/dies with git, half through a checkout', 'restore/removed CHANGE']))
 
-test('a kill repeats no issue, plan, answer or apply job of a published change', ({ expect }) =>
+test('a kill repeats no issue, plan, answer or apply job of a published change @slow', ({ expect }) =>
   survivesKillsAt(expect, 'publish', [
     'after plan 1/wrote CHANGE.json: lane',
     'after plan 1/GitHub took POST issues',

@@ -23,7 +23,7 @@ function failCreation({ github }, reply, options) {
   github.fail(GRAPHQL, reply, { times: 1, ...options })
 }
 
-test('plan-only makes no ref anywhere, whatever is asked, and its detached worktree can be put away', async ({
+test('plan-only makes no ref anywhere, whatever is asked, and its detached worktree can be put away @slow', async ({
   open,
 }) => {
   const project = await open({ settings })
@@ -96,7 +96,7 @@ test('no link blocks before any code; a creation that errs after it succeeded is
   expect(blockerOf(issue)).toBeUndefined()
 })
 
-test('a survivor, a round that resolves nothing and the fifth review each push, block and offer rework', async ({
+test('a survivor, a round that resolves nothing and the fifth review each push, block and offer rework @slow', async ({
   open,
 }) => {
   const project = await open({
@@ -179,7 +179,9 @@ test('a review with no verdict blocks at once and is asked again; a pass ships; 
   expect(project.git('for-each-ref', '--points-at', setAside)).toContain(change.name)
 })
 
-test('a signal pushes the work, and a second clone goes on from it and has all of it reviewed', async ({ open }) => {
+test('a signal pushes the work, and a second clone goes on from it and has all of it reviewed @slow', async ({
+  open,
+}) => {
   const project = await open({
     settings,
     script: {
@@ -250,7 +252,7 @@ test("someone else's commits wait for a yes, and a push that a hook refuses says
   expect(project.pushedBranches()).toEqual(['theirs'])
 })
 
-test("an earlier release's note of a failed push goes with the next push", async ({ open }) => {
+test("an earlier release's note of a failed push goes with the next push @slow", async ({ open }) => {
   const project = await open({ settings })
   project.write({ '.git/hooks/pre-push': '#!/bin/sh\nexit 1\n' })
   const { json: change } = await runIssue(project, openPlan(project), '--until', 'apply')

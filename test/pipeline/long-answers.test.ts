@@ -86,7 +86,10 @@ for (const [list, review] of [
   })
 }
 
-test('a deep review names 200,000 consumers, outside the repository and then inside it', async ({ open, expect }) => {
+test('a deep review names 200,000 consumers, outside the repository and then inside it @slow', async ({
+  open,
+  expect,
+}) => {
   const { project, ended } = await reviewedDeeply(open, {
     review: (a) => {
       const many = Array.from({ length: 200_000 }, (_, at) => `${a.turn === 1 ? '../' : ''}${at}.js`)
@@ -116,7 +119,7 @@ test('a deep review clears 150,000 files and judges 130,000 items that do not ex
   expectNothingLong(expect, project, ended)
 })
 
-test('a first reading raises 200,000 questions, in 60,000 entries on one file', async ({ open, expect }) => {
+test('a first reading raises 200,000 questions, in 60,000 entries on one file @slow', async ({ open, expect }) => {
   const { project, ended } = await reviewedDeeply(open, {
     'review-comprehension': (a) => {
       const entry = (uncertainties) => ({ path: a.packet.changedFiles[0].path, summary: 'a', uncertainties })

@@ -10,7 +10,7 @@ function editPlan(project, change, from, to) {
   return project.slipway('edit', change.name, 'plan', '--file', join(project.base, 'new.md'))
 }
 
-test('a plan waits for a yes to the text that was shown, and can be sent back or edited first', async ({
+test('a plan waits for a yes to the text that was shown, and can be sent back or edited first @slow', async ({
   open,
   expect,
 }) => {

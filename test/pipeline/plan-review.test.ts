@@ -60,7 +60,9 @@ test('a reviewer who lies passes nothing, an idle repair costs no review, and a 
   })
 })
 
-test('a tracked plan asks on its issue, blocks on a survivor, and its pass spares a fresh clone', async ({ open }) => {
+test('a tracked plan asks on its issue, blocks on a survivor, and its pass spares a fresh clone @slow', async ({
+  open,
+}) => {
   const project = await open({
     script: {
       'review-plan': (a) => {

@@ -2,7 +2,10 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { beginGoal } from '../support/rounds'
 import { test } from '../support/pipeline'
 
-test('a goal stops at its budget, takes an edit of its plan, and ships once it has more', async ({ open, expect }) => {
+test('a goal stops at its budget, takes an edit of its plan, and ships once it has more @slow', async ({
+  open,
+  expect,
+}) => {
   const project = await open()
   const refusal = (message) => ({ code: 2, stderr: expect.stringMatching(message) })
   expect(await project.slipway('run', 'Greet', '--standard')).toMatchObject(refusal(/--standard goes with --rounds/))

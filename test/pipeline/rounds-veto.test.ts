@@ -24,7 +24,7 @@ const SCRIPT = {
   consult: () => ({ isReversible: true, decision: 'Take JSON.', reasoning: 'It is there.', confidence: 'high' }),
 }
 
-test('a veto in the morning goes back to the consult, and the next ship corrects the pull request', async ({
+test('a veto in the morning goes back to the consult, and the next ship corrects the pull request @slow', async ({
   open,
   expect,
 }) => {

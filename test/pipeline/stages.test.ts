@@ -221,7 +221,7 @@ test('a change that exists only in the checkout runs in a worktree, and its fold
   expect(existsSync(join(project.root, folder, 'plan.md'))).toBe(false)
 })
 
-test('the demo fails a review, repairs it and opens a pull request, with no agent', async ({ open, expect }) => {
+test('the demo fails a review, repairs it and opens a pull request, with no agent @slow', async ({ open, expect }) => {
   const project = await open()
   const { code, json, stderr } = await project.start(['demo', '--json'], { cwd: project.home }).ended
   expect(code, stderr).toBe(0)

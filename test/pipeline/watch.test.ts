@@ -33,7 +33,10 @@ async function readTwice({ github }, expect) {
   await expect.poll(readings, PATIENT).toBeGreaterThan(before + 2)
 }
 
-test('F1: while a check stays failed, a comment and a conflict each reach the agent once', async ({ open, expect }) => {
+test('F1: while a check stays failed, a comment and a conflict each reach the agent once @slow', async ({
+  open,
+  expect,
+}) => {
   const project = await open({
     settings: watching(),
     script: { apply: (a) => (a.turn === 2 ? { status: 'done', summary: 'The registry was down.' } : a.honestly()) },
@@ -212,7 +215,7 @@ test('a repair goes on after a quit, and markers from a late commit reach no rev
   expect(project.remoteGit('show', `${name}:src/greet.js`)).toContain('both')
 })
 
-test('nothing is spent on an older pull request, past a budget, or over edits of a person', async ({
+test('nothing is spent on an older pull request, past a budget, or over edits of a person @slow', async ({
   open,
   expect,
 }) => {

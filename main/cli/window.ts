@@ -7,6 +7,7 @@ import { WindowSession } from '../api/window-session'
 import { Repository } from '../git/repository'
 import { readText } from '../store/files'
 import { cleanEndFile } from '../store/home'
+import { keepHeapSmall } from '../system/small-heap'
 import { startServer } from '../web/server'
 import { findPrograms, onStopSignal, trustOnly } from './attend'
 import { type GlobalOptions, note, print } from './output'
@@ -98,6 +99,7 @@ async function serveToBrowser(opening: Opening, { json }: GlobalOptions, port = 
   const session = new WindowSession(process.env)
   const server = await startServer(session, { port, servesPages: true })
   await session.begin(opening)
+  keepHeapSmall()
   print(json, { url: server.pageUrl }, () => `Open ${server.pageUrl}`)
   note('The address holds the key to this session, so keep it to yourself. Ctrl-C stops Slipway and its workers.')
   await stopped

@@ -32,3 +32,7 @@ export function useCompiledCode(folder: string, onMiss?: (path: string, script: 
     run(module.exports, module.require.bind(module), module, filename, __dirname)
   }
 }
+
+/** V8 checks its own version, but not the system or the build of Node, and a package may have been made on another. */
+export const useCodeFromBuild = (): void =>
+  useCompiledCode(join(__dirname, 'compiled', `${process.version}-${process.platform}-${process.arch}`))

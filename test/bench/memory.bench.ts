@@ -6,7 +6,6 @@ import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { HOST_FLAGS } from '../../main/workers/host/link'
 import { CHECKOUT, hostOf } from '../support/project'
 import { test } from '../support/ui'
 import { sentences, useShellAgent } from './changes'
@@ -24,7 +23,7 @@ const PROBED = ['--expose-gc', '--require', join(__dirname, 'memory-probe.cjs')]
 /** An owner would start it with no probe, and uses one that it finds. */
 async function startHost({ root }) {
   const address = join(root, '.git/slipway/host.json')
-  const host = spawn(process.execPath, [...PROBED, ...HOST_FLAGS, join(CHECKOUT, 'out/main/host.js'), address], {
+  const host = spawn(process.execPath, [...PROBED, join(CHECKOUT, 'out/main/host.js'), address], {
     env: {},
   })
   await expect.poll(() => existsSync(address)).toBe(true)

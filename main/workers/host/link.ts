@@ -13,8 +13,6 @@ type Output<Name extends keyof HostCalls> = Awaited<ReturnType<HostCalls[Name]>>
 
 const HOST = "Slipway's terminal host"
 const START_POLL_MS = 15
-/** The host keeps few objects. Left alone, V8 would give new ones ever more room, and the process would keep that. */
-export const HOST_FLAGS = ['--max-semi-space-size=2']
 
 /** The owner's way to the terminal host, which it starts when there is none. */
 export class HostLink {
@@ -61,7 +59,7 @@ export class HostLink {
 
   private async startHost(): Promise<Line | null> {
     const { SystemRoot } = process.env
-    const host = spawn(process.execPath, [...HOST_FLAGS, builtProgram('host'), this.addressFile], {
+    const host = spawn(process.execPath, [builtProgram('host'), this.addressFile], {
       cwd: dirname(process.execPath),
       // Each program brings its own environment, so the host holds no token.
       env: { ELECTRON_RUN_AS_NODE: '1', SystemRoot },

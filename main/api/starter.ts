@@ -88,8 +88,6 @@ export class Starter {
       (await import('../pipeline/stages/deep-review')).termsFor(repository, settings)
     if (goalTerms) (await import('../rounds/routes')).checkedRoutes(settings, repository.env)
     requireTrust(repository, settings)
-    // The checks leave a core idle, and the checkout does not.
-    board.workshop.crew.host.prepare()
     const base = await freshBase(repository)
     const listed = await listChanges(repository)
     const backlog = backlogEntries(repository.root)

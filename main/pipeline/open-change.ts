@@ -157,6 +157,7 @@ async function openRun({ repository, crew, pane, signal }: Opener, record: Chang
   const needsSeed = !snapshot && jobs.length === 0 && (wasCutOff || isMissing || !existsSync(changeFolder))
   if (needsSeed !== wasCutOff) record.set({ seedOwed: needsSeed })
   if (isMissing) {
+    // This also starts the terminal host, while the checkout leaves a core idle.
     pane.say('Making the worktree')
     await addWorktree(repository, path, branch, tip)
   }

@@ -30,11 +30,6 @@ export class HostLink {
     return send(line, name, input)
   }
 
-  /** Has the host ready by the first call, which reports one that could not start. */
-  prepare(): void {
-    this.connect(true).catch(() => undefined)
-  }
-
   /** Null when there is no host, for calls that would give a new one nothing to do. */
   async callIfThere<Name extends keyof HostCalls>(name: Name, input: Input<Name>): Promise<Output<Name> | null> {
     const line = await this.connect(false)

@@ -11,7 +11,7 @@ import { readIntake } from './intake'
 import { idOf } from './names'
 import { saveWithHistory, settleOwedHistory } from './owed-history'
 import { readPlan } from './plan'
-import { readStatusFile, type Status, STATUS_FILE, statusFrom } from './status'
+import { noteSavedStatus, readStatusFile, type Status, STATUS_FILE, statusFrom } from './status'
 import { type StageEvent, transition } from './transitions'
 
 const DRIVER = 'slipway'
@@ -167,7 +167,9 @@ function edit(folder: string, change: (document: Document, status: Status, histo
 function save(folder: string, document: Document, original = ''): void {
   const indentation = /^ +\w/m.test(original) ? indentationOf(original) : { indent: 4 }
   const text = document.toString({ ...indentation, lineWidth: 0, flowCollectionPadding: false }).replaceAll('\r', '')
-  writeInForm(join(folder, STATUS_FILE), withSpacingOf(original, text))
+  const saved = withSpacingOf(original, text)
+  writeInForm(join(folder, STATUS_FILE), saved)
+  noteSavedStatus(saved, document)
 }
 
 function setConfidence(document: Document, { score, grades, dimensions }: Confidence): void {

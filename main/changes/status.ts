@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path'
+import type { Document } from 'yaml'
 import { z } from 'zod'
 import { messageOf } from '../../contract/errors'
 import { TrueImpact } from '../../contract/impact'
@@ -14,7 +15,7 @@ import {
 } from '../../contract/stages'
 import { shellWord } from '../../contract/words'
 import { readText } from '../store/files'
-import { parseYaml, readYaml, type YamlFile } from '../store/yaml-file'
+import { noteSaved, parseYaml, readYaml, type YamlFile } from '../store/yaml-file'
 
 export const STATUS_FILE = '.status.yaml'
 
@@ -86,6 +87,8 @@ export function readStatusFile(folder: string): YamlFile<RawStatus> & { text: st
     return { ...parseYaml(path, text, RawStatus), text }
   })
 }
+
+export const noteSavedStatus = (text: string, document: Document): void => noteSaved(text, document, RawStatus)
 
 export const readStatus = (folder: string, archived = false): Status =>
   reading(folder, (path) => statusFrom(readYaml(path, RawStatus) ?? missing(path), archived))

@@ -41,6 +41,12 @@ export function parseYaml<Data>(path: string, saved: string, schema: z.ZodType<D
   return { document: copy, data }
 }
 
+/** Spares the next reader of this very text its parsing. The caller must leave the document as it is. */
+export function noteSaved(saved: string, document: Document, schema: z.ZodType): void {
+  const { data } = schema.safeParse(document.toJS())
+  if (data) latest = { saved, schema, file: { document, data } }
+}
+
 function parseOnce<Data>(path: string, saved: string, schema: z.ZodType<Data>): YamlFile<Data> {
   if (latest?.saved !== saved || latest.schema !== schema) latest = { saved, schema, file: parse(path, saved, schema) }
   return latest.file as YamlFile<Data>

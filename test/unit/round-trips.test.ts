@@ -4,12 +4,14 @@ import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
+import { z } from 'zod'
 import { backlogIn, readBacklog, tickBacklog } from '../../main/archive/lists'
 import { readStatus } from '../../main/changes/status'
-import { saveFields } from '../../main/changes/status-writer'
+import { placeStages, saveFields, saveImpact, saveReviewPhase, setType } from '../../main/changes/status-writer'
 import { Git } from '../../main/git/git'
 import { takeInventory } from '../../main/review/inventory'
 import { withValues } from '../../main/settings/edit-yaml'
+import { parseYaml } from '../../main/store/yaml-file'
 import { decodeMessage, encodeMessage, RUNNER_OSC } from '../../main/workers/host/runner-protocol'
 import { tempFolder } from '../support/folder'
 import { BACKLOG, SETTINGS, STATUS } from '../support/parser-samples'
@@ -21,6 +23,7 @@ const textOf = (pieces) => fc.string({ unit: fc.constantFrom(...pieces), minLeng
 // Half of a surrogate pair has no form in UTF-8.
 const WRITABLE = PIECES.filter((piece) => piece.isWellFormed())
 const words = textOf(WRITABLE)
+const statusText = (folder) => readFileSync(join(folder, '.status.yaml'), 'utf8')
 
 test('a summary comes back from the status file, and changes nothing else in it', () => {
   const folder = tempFolder()
@@ -29,8 +32,37 @@ test('a summary comes back from the status file, and changes nothing else in it'
     const { progress, issues } = readStatus(folder)
     saveFields(folder, { summary })
     expect(readStatus(folder)).toMatchObject({ progress, issues, summary })
+    expect(parse(statusText(folder)).summary).toBe(summary)
   }
   fc.assert(fc.property(words, holds), seeded(30))
+})
+
+test('writes in a row leave the status that writes by as many processes would', () => {
+  const files = { '.status.yaml': STATUS.replace('prs:', '  review-pr: {iterations: 1}\nprs:') }
+  const lines = { added: 3, deleted: 1 }
+  const writes = fc.oneof(
+    words.map((summary) => (folder) => saveFields(folder, { summary })),
+    fc.array(words, { maxLength: 2 }).map((prs) => (folder) => saveFields(folder, { prs })),
+    words.map((reviewer) => (folder) => saveReviewPhase(folder, 'received', [reviewer])),
+    fc.constant((folder) => setType(folder, 'docs')),
+    fc.constant((folder) => placeStages(folder, ['hydrate'], 'skipped')),
+    fc.constant((folder) => saveImpact(folder, { raw: lines, tests: lines }, 'apply')),
+  )
+  const timeless = (text) => parse(text, (key, value) => (/^(last_updated|computed_at)$/.test(key) ? null : value))
+  const holds = (all) => {
+    const [kept, parsed] = [tempFolder(files), tempFolder(files)]
+    for (const write of all) write(kept)
+    const remembered = readStatus(kept)
+    for (const write of all) {
+      write(parsed)
+      // Only the last text is remembered.
+      parseYaml('Another file', 'name: other', z.object({}))
+    }
+    expect(timeless(statusText(kept))).toEqual(timeless(statusText(parsed)))
+    writeFiles(kept, { '.status.yaml': `# Read anew\n${statusText(kept)}` })
+    expect(readStatus(kept)).toEqual(remembered)
+  }
+  fc.assert(fc.property(fc.array(writes, { minLength: 2, maxLength: 6 }), holds), seeded(30))
 })
 
 test('a command comes back from the settings file, and changes nothing else in it', () => {

@@ -12,6 +12,8 @@ import { Workshop } from './workshop'
 
 // Several writes make one step. Gathering them keeps a card from being read half way through.
 const GATHER_MS = 40
+// A run can take many steps in a second, and waits for each reading of its card.
+const GATHER_WHILE_RUNNING_MS = 120
 const SHARED_FOLDERS = ['fab', 'fab/project', 'fab/changes', 'fab/changes/archive']
 
 /** The cards, kept live. They are always read from the files, so an edit by hand shows like any other. */
@@ -114,10 +116,11 @@ export class Board {
 
   private soon(key: string, task: () => void): void {
     if (this.timers.has(key)) return
+    const gatherMs = this.workshop.isRunning(key) ? GATHER_WHILE_RUNNING_MS : GATHER_MS
     const timer = setTimeout(() => {
       this.timers.delete(key)
       task()
-    }, GATHER_MS)
+    }, gatherMs)
     this.timers.set(key, timer)
   }
 }

@@ -20,11 +20,15 @@ export async function plainCommit(
 ): Promise<string | null> {
   const { git } = worktree
   if (changes.some(({ blob }) => EMPTY_BLOB.test(blob))) return null
-  const [folder, settings] = await Promise.all([hooksFolder(git), settingsIn(git, 'hook', 'commit')])
+  const [folder, settings, old] = await Promise.all([
+    hooksFolder(git),
+    settingsIn(git, 'hook', 'commit'),
+    git.text(['rev-parse', `${parent}^{tree}`]),
+  ])
   // Wider than `hookFiles`: on Windows, git also runs a `pre-commit.exe`.
   const mayHaveHooks = listFolder(folder).some(({ name }) => !name.endsWith('.sample'))
   if (mayHaveHooks || settings.some((each) => HOOK_OR_SIGNATURE.test(each)) || UNTIDY.test(message)) return null
-  const [tree, old] = await Promise.all([worktree.treeWith(changes), git.text(['rev-parse', `${parent}^{tree}`])])
+  const tree = await worktree.treeWith(changes)
   if (tree === old) return null
   return (await git.text(['commit-tree', '-p', parent, tree], { input: `${message}\n`, expect: [128] })) || null
 }

@@ -13,9 +13,11 @@ export const forkNotice = (fork: Fork, remote: string | null): string =>
 
 /** Throws unless a branch can be pushed to where `remote`'s pull requests are opened from. */
 export async function checkPushable(git: Git, remote: string, github: GitHub): Promise<void> {
-  const route = await routeOf(git)
+  const [route, pushUrl] = await Promise.all([
+    routeOf(git),
+    git.lookUp(['config', '--get', `remote.${remote}.pushurl`]),
+  ])
   if (route?.fork && route.remote === remote) return github.checkPushAccess(route.fork)
-  const pushUrl = await git.lookUp(['config', '--get', `remote.${remote}.pushurl`])
   const pushed = pushUrl && parseAddress(pushUrl)
   if (!pushed || fullNameOf(pushed).toLowerCase() === github.fullName.toLowerCase()) return github.checkPushAccess()
   throw new Error(

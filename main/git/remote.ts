@@ -112,8 +112,8 @@ export async function fetchPull(git: Git, remote: string, number: number, signal
 }
 
 export async function remoteBranches(git: Git, remote: string): Promise<string[]> {
-  const lines = (await reach(git, remote, ['ls-remote', '--heads', '--', remote])).split('\n')
-  return lines.flatMap((line) => /\trefs\/heads\/(.+)$/.exec(line)?.[1] ?? [])
+  const refs = refsIn(await reach(git, remote, ['ls-remote', '--heads', '--', remote]))
+  return [...refs.keys()].map(branchOf)
 }
 
 /** Extends a shallow clone behind these commits. They are named, since the branch that was cloned may be gone. */
@@ -141,9 +141,14 @@ export async function remoteRefs(
   pattern: string,
   signal?: AbortSignal,
 ): Promise<Map<string, string>> {
-  const listing = await reach(git, remote, ['ls-remote', '--', remote, pattern], signal)
-  return new Map([...listing.matchAll(/^(\w+)\t(.+)$/gm)].map(([, commit = '', name = '']) => [name, commit]))
+  return refsIn(await reach(git, remote, ['ls-remote', '--', remote, pattern], signal))
 }
+
+/** A name may hold any of Unicode's spaces and line separators, which a pattern's `.` and `\S` would stop at. */
+const refsIn = (listing: string): Map<string, string> =>
+  new Map([...listing.matchAll(/(?<=^|\n)(\w+)\t([^\n]+)/g)].map(([, commit = '', name = '']) => [name, commit]))
+
+const branchOf = (ref: string): string => ref.slice('refs/heads/'.length)
 
 export const remoteDefault = async (repository: Repository, remote: string): Promise<string | null> =>
   (await remoteHead(repository, remote))?.branch ?? null
@@ -152,8 +157,8 @@ export const remoteDefault = async (repository: Repository, remote: string): Pro
 async function remoteHead(repository: Repository, remote: string): Promise<{ branch: string; tip: string } | null> {
   const { git } = repository
   const head = await reach(git, remote, ['ls-remote', '--symref', '--', remote, 'HEAD'])
-  const named = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(head)?.[1]
-  if (named) return { branch: named, tip: /^(\w+)\tHEAD$/m.exec(head)?.[1] ?? '' }
+  const named = /^ref: refs\/heads\/([^\t]+)\tHEAD$/m.exec(head)?.[1]
+  if (named) return { branch: named, tip: refsIn(head).get('HEAD') ?? '' }
   const local = await localDefault(repository)
   const tip = await remoteTip(git, remote, local)
   return tip ? { branch: local, tip } : null

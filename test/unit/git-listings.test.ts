@@ -6,8 +6,10 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import which from 'which'
 import { Git } from '../../main/git/git'
+import { remoteBranches, remoteDefault, remoteRefs } from '../../main/git/remote'
 import { listWorktrees } from '../../main/git/repository'
 import { treeChanges } from '../../main/git/trees'
+import { branchChoices } from '../../main/review/deep/choices'
 import { tempFolder } from '../support/folder'
 import { writeFiles } from '../support/project'
 import { seeded } from '../support/seeded'
@@ -84,3 +86,26 @@ test('the worktrees, from a git that is too old for -z', async () => {
     { path: join(base, 'a "side"'), branch: 'side', isBare: false },
   ])
 })
+
+test('branches, here and on a remote, and its default', () =>
+  fc.assert(
+    fc.asyncProperty(namesOf([...'"\'#aé語😀\u00A0\uFEFF\u2028', 'HEAD'], 1), async (ends) => {
+      const { root, run, commit, git } = newRepository()
+      const first = commit({})
+      const second = commit({ kept: 'more' })
+      run('update-ref', 'refs/heads/main', first)
+      // Each begins as another branch's name does, and must not be taken for that one.
+      const names = ends.map((end) => `main${end}`)
+      for (const name of names) run('branch', name, second)
+      run('symbolic-ref', 'HEAD', `refs/heads/${names[0]}`)
+      expect((await remoteBranches(git, root)).sort()).toEqual(['main', ...names].sort())
+      expect(Object.fromEntries(await remoteRefs(git, root, 'refs/heads/*'))).toEqual({
+        'refs/heads/main': first,
+        ...Object.fromEntries(names.map((name) => [`refs/heads/${name}`, second])),
+      })
+      expect(await remoteDefault({ git }, root)).toBe(names[0])
+      const { branches } = await branchChoices({ git })
+      expect(branches.map(({ name }) => name).sort()).toEqual(['main', ...names].sort())
+    }),
+    seeded(15),
+  ))

@@ -15,7 +15,7 @@ export async function branchChoices({ git }: Repository): Promise<Output<'review
   const remote = await remoteOf(git)
   const known = async (prefix: string): Promise<[string, string][]> => {
     const listing = await git.text(['for-each-ref', '--sort=-committerdate', '--format=%(refname) %(subject)', prefix])
-    return [...listing.matchAll(/^(\S+) (.*)$/gm)].map(([, ref = '', subject = '']) => [
+    return [...listing.matchAll(/([^ \n]+) ([^\n]*)/g)].map(([, ref = '', subject = '']) => [
       ref.slice(prefix.length),
       subject,
     ])

@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { IPC_CHANNELS } from '../../contract/transport'
 import { aboutServer, DEV_SERVER } from '../support/dev-server'
 import { isRunning } from '../support/process'
 import { writeFiles } from '../support/project'
@@ -72,6 +73,14 @@ test('a change is previewed in a frame that cannot reach Slipway, and its server
     top: 'SecurityError',
     socket: 'refused',
   })
+
+  // Only a frame that had broken out of its sandbox could send this, so it is handed in at Electron's own table.
+  const answers = await app.evaluate(({ BrowserWindow }, channel) => {
+    const { ipc, mainFrame } = BrowserWindow.getAllWindows()[0].webContents
+    const askFrom = (senderFrame) => ipc._invokeHandlers.get(channel)({ senderFrame }, 'repository.get', {})
+    return Promise.all([mainFrame, ...mainFrame.frames].map((frame) => askFrom(frame).then(({ ok }) => ok, String)))
+  }, IPC_CHANNELS.call)
+  expect(answers).toEqual([true, 'Error: Only the app itself may call the engine.'])
 
   const { pids } = await aboutServer(await page.getByRole('link', { name: 'Open in the browser' }).getAttribute('href'))
   await app.close()

@@ -1,4 +1,4 @@
-// Compiles the bundles for the Node that builds them, so that a command of the CLI need not. Any other Node ignores this.
+// Compiles the bundles for the Node that builds them, so that the CLI and the host need not. Any other Node ignores this.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import Module from 'node:module'
 import { join } from 'node:path'

@@ -4,20 +4,19 @@ import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
-import { z } from 'zod'
 import { backlogIn, readBacklog, tickBacklog } from '../../main/archive/lists'
 import { readStatus } from '../../main/changes/status'
 import { placeStages, saveFields, saveImpact, saveReviewPhase, setType } from '../../main/changes/status-writer'
 import { Git } from '../../main/git/git'
 import { takeInventory } from '../../main/review/inventory'
 import { withValues } from '../../main/settings/edit-yaml'
-import { parseYaml } from '../../main/store/yaml-file'
 import { decodeMessage, encodeMessage, RUNNER_OSC } from '../../main/workers/host/runner-protocol'
 import { tempFolder } from '../support/folder'
 import { BACKLOG, SETTINGS, STATUS } from '../support/parser-samples'
 import { PIECES } from '../support/parsers'
 import { makeProject, writeFiles } from '../support/project'
 import { seeded } from '../support/seeded'
+import { forgetLastYaml, statusOnDisk } from '../support/status'
 
 const textOf = (pieces) => fc.string({ unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 8 })
 // Half of a surrogate pair has no form in UTF-8.
@@ -31,7 +30,7 @@ test('a summary comes back from the status file, and changes nothing else in it'
     writeFiles(folder, { '.status.yaml': STATUS })
     const { progress, issues } = readStatus(folder)
     saveFields(folder, { summary })
-    expect(readStatus(folder)).toMatchObject({ progress, issues, summary })
+    expect(statusOnDisk(folder)).toMatchObject({ progress, issues, summary })
     expect(parse(statusText(folder)).summary).toBe(summary)
   }
   fc.assert(fc.property(words, holds), seeded(30))
@@ -55,8 +54,7 @@ test('writes in a row leave the status that writes by as many processes would', 
     const remembered = readStatus(kept)
     for (const write of all) {
       write(parsed)
-      // Only the last text is remembered.
-      parseYaml('Another file', 'name: other', z.object({}))
+      forgetLastYaml()
     }
     expect(timeless(statusText(kept))).toEqual(timeless(statusText(parsed)))
     writeFiles(kept, { '.status.yaml': `# Read anew\n${statusText(kept)}` })

@@ -7,7 +7,6 @@ import { STAGES } from '../../contract/stages'
 import { noticesOnFiles, requireDocuments } from '../../main/changes/derived'
 import { guardChangeFiles, keepChangeFiles } from '../../main/changes/guard'
 import { readPlan } from '../../main/changes/plan'
-import { readStatus } from '../../main/changes/status'
 import { carryChoices, createStatus, moveStage, saveFields, setType } from '../../main/changes/status-writer'
 import { openStage } from '../../main/changes/transitions'
 import { mayShip } from '../../main/pipeline/next-step'
@@ -16,6 +15,7 @@ import { skipStage } from '../../main/pipeline/skip'
 import { unreviewedNote } from '../../main/pipeline/waiver'
 import { tempFolder } from '../support/folder'
 import { writeFiles } from '../support/project'
+import { statusOnDisk } from '../support/status'
 
 const statusOf = (states) =>
   `prs: [url]\nprogress:\n${states
@@ -38,7 +38,7 @@ test.each([
 ])('from %s, %s gives %s', async (before, command, after) => {
   const folder = folderAt(before)
   await steer(folder, ...command.split(' '))
-  expect(Object.values(readStatus(folder).progress).join(' ')).toBe(after)
+  expect(Object.values(statusOnDisk(folder).progress).join(' ')).toBe(after)
 })
 
 test.each([
@@ -62,7 +62,7 @@ test('after any resets and skips only the open stage is active, and doing one tw
     for (const command of sequence) {
       const attempt = () => steer(folder, ...command).catch((error) => expect(error.name).toBe('UsageError'))
       await attempt()
-      const { progress } = readStatus(folder)
+      const { progress } = statusOnDisk(folder)
       for (const stage of STAGES) if (progress[stage] === 'active') expect(stage).toBe(openStage(progress))
       const once = textIn(folder)
       await attempt()
@@ -97,7 +97,7 @@ test.each([
   createStatus(folder, { name: '260701-ab12-a-b', author: 'x', type: 'feat', sentence: 'Do it' })
   set(folder)
   saveFields(folder, { change_type: 'docs' })
-  expect(readStatus(folder).type).toBe(type)
+  expect(statusOnDisk(folder).type).toBe(type)
 })
 
 test("an older status takes on the tickets and a person's type, and not an agent's", () => {
@@ -106,11 +106,11 @@ test("an older status takes on the tickets and a person's type, and not an agent
     createStatus(folder, { name: '260701-ab12-a-b', author: 'x', type: 'feat', sentence: 'Do it' })
   saveFields(newer, { change_type: 'docs', issues: ['A-1'] })
   carryChoices(newer, older)
-  expect(readStatus(older)).toMatchObject({ type: 'feat', issues: ['A-1'] })
+  expect(statusOnDisk(older)).toMatchObject({ type: 'feat', issues: ['A-1'] })
   setType(newer, 'ci')
   carryChoices(newer, older)
   saveFields(older, { change_type: 'docs' })
-  expect(readStatus(older).type).toBe('ci')
+  expect(statusOnDisk(older).type).toBe('ci')
 })
 
 test('a transition heals the counts in place, and leaves those of a missing heading alone', () => {
@@ -133,7 +133,7 @@ test("what the guard puts back has the person's BOM, line endings and capitals",
 
 test('a file that would be misread says which it is, and what to do', () => {
   const folder = folderAt('done active')
-  const status = readStatus(folder)
+  const status = statusOnDisk(folder)
   expect(() => requireDocuments(folder, status, null, null)).toThrow(/intake\.md is missing.*slipway reset \S+ intake/)
   expect(noticesOnFiles(status, null, folder)).toEqual([
     expect.stringMatching(/^intake\.md is missing.*slipway recover/),
@@ -141,9 +141,9 @@ test('a file that would be misread says which it is, and what to do', () => {
   writeFileSync(join(folder, 'plan.md'), '\uFEFF## Tasks\n- [ ] One\n', 'utf16le')
   expect(() => readPlan(folder)).toThrow(/plan\.md is not UTF-8/)
   writeFiles(folder, { '.status.yaml': 'change_type: Bugfix\nprogress: {}\n' })
-  expect(noticesOnFiles(readStatus(folder), '', folder)).toEqual([
+  expect(noticesOnFiles(statusOnDisk(folder), '', folder)).toEqual([
     expect.stringContaining('"bugfix", which counts as feat'),
   ])
   writeFiles(folder, { '.status.yaml': 'progress: {Intake: done}\n' })
-  expect(() => readStatus(folder)).toThrow(/\.status\.yaml cannot be read.*lower case/)
+  expect(() => statusOnDisk(folder)).toThrow(/\.status\.yaml cannot be read.*lower case/)
 })

@@ -4,12 +4,12 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { parse, stringify } from 'yaml'
 import { STAGES } from '../../contract/stages'
-import { readStatus } from '../../main/changes/status'
 import { createStatus, moveStage, saveFields } from '../../main/changes/status-writer'
 import { displayStage, transition } from '../../main/changes/transitions'
 import { tempFolder } from '../support/folder'
 import { writeFiles } from '../support/project'
 import { sharedData } from '../support/shared-data'
+import { statusOnDisk } from '../support/status'
 
 const vectors = sharedData('fab-transitions.jsonl')
 const perStage = (values) => Object.fromEntries(STAGES.map((stage, index) => [stage, values[index]]))
@@ -25,7 +25,7 @@ test.skipIf(!vectors)('all 680 transitions that fab answered hold, on a real sta
     const label = `${event} ${stage} from ${before.progress}`
     if (after) {
       moveStage(folder, event, stage)
-      expect(readStatus(folder), label).toMatchObject({
+      expect(statusOnDisk(folder), label).toMatchObject({
         progress: perStage(after.progress),
         iterations: perStage(after.iterations),
       })
@@ -79,13 +79,13 @@ test('an older generation is mapped in memory, and can be run on', () => {
     '.status.yaml':
       'progress: {proposal: done, specs: active, apply: pending}\nchecklist: {total: 2, completed: 3}\nshipped: [u]\n',
   })
-  expect(readStatus(folder)).toMatchObject({
+  expect(statusOnDisk(folder)).toMatchObject({
     progress: { intake: 'done', apply: 'active', ship: 'pending' },
     counts: { accepted: 2 },
     prs: ['u'],
   })
-  expect(readStatus(folder, true).progress).toMatchObject({ ship: 'done', 'review-pr': 'skipped' })
+  expect(statusOnDisk(folder, true).progress).toMatchObject({ ship: 'done', 'review-pr': 'skipped' })
   expect(existsSync(join(folder, '.history.jsonl'))).toBe(false)
   moveStage(folder, 'finish', 'apply')
-  expect(readStatus(folder).progress).toMatchObject({ apply: 'done', review: 'active' })
+  expect(statusOnDisk(folder).progress).toMatchObject({ apply: 'done', review: 'active' })
 })

@@ -4,7 +4,7 @@ import { findRoute, type Route } from '../github/route'
 import type { Fork } from '../store/change-record'
 import { type Git, GitFailure } from './git'
 import { anchorsOf } from './relative-remote'
-import type { Repository } from './repository'
+import { branchOf, type Repository } from './repository'
 import { sshAdvice } from './ssh'
 
 export interface Base {
@@ -147,8 +147,6 @@ export async function remoteRefs(
 /** A name may hold any of Unicode's spaces and line separators, which a pattern's `.` and `\S` would stop at. */
 const refsIn = (listing: string): Map<string, string> =>
   new Map([...listing.matchAll(/(?<=^|\n)(\w+)\t([^\n]+)/g)].map(([, commit = '', name = '']) => [name, commit]))
-
-const branchOf = (ref: string): string => ref.slice('refs/heads/'.length)
 
 export const remoteDefault = async (repository: Repository, remote: string): Promise<string | null> =>
   (await remoteHead(repository, remote))?.branch ?? null

@@ -71,9 +71,12 @@ export class Repository {
   }
 }
 
+export const branchOf = (ref: string): string => ref.replace(/^refs\/heads\//, '')
+
 /** Null for a detached HEAD. Git's own short form gains `heads/` when a tag has the same name. */
 export async function currentBranchOf(git: Git, head = 'HEAD'): Promise<string | null> {
-  return (await git.lookUp(['symbolic-ref', '--quiet', head]))?.replace(/^refs\/heads\//, '') ?? null
+  const ref = await git.lookUp(['symbolic-ref', '--quiet', head])
+  return ref && branchOf(ref)
 }
 
 /** Null inside a git folder, which a bare clone is. */

@@ -1,10 +1,9 @@
 // The archive's index and the backlog are people's files: an edit keeps every other byte of them.
 import { isUtf8 } from 'node:buffer'
-import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { BacklogItem } from '../../contract/archive'
 import { LIMITS } from '../../contract/limits'
-import { readVerbatim, writeText } from '../store/files'
+import { bytesOf, readVerbatim, writeText } from '../store/files'
 
 const BOM = '\uFEFF'
 const NEW_INDEX = '# Archive Index\n\n'
@@ -12,7 +11,7 @@ const NO_DESCRIPTION = '(no description — pre-index archive)'
 
 function editText(path: string, edit: (text: string) => string): void {
   const before = readVerbatim(path, LIMITS.documentBytes) ?? ''
-  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0)
+  const bytes = bytesOf(path)
   if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`)
   const after = edit(before)
   if (after !== before) writeText(path, (bytes.toString('utf8', 0, 3) === BOM ? BOM : '') + after)

@@ -4,6 +4,7 @@ import { lstatSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:f
 import { join } from 'node:path'
 import { CHANGES_FOLDER } from '../changes/names'
 import { STATUS_FILE } from '../changes/status'
+import { unlessGone } from '../store/gone'
 
 export const POINTER_FILE = '.fab-status.yaml'
 
@@ -20,7 +21,7 @@ export function setPointer(root: string, name: string): void {
 export function readPointer(root: string): string | null {
   const path = pointerIn(root)
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return null
-  const target = readlinkSync(path).replaceAll('\\', '/')
+  const target = unlessGone(() => readlinkSync(path))?.replaceAll('\\', '/') ?? ''
   const name = target.split('/').at(-2) ?? ''
   return target === targetFor(name) ? name : null
 }

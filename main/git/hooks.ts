@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
-import { readFileSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { listFolder } from '../store/files'
+import { bytesOf, listFolder } from '../store/files'
 import type { Git } from './git'
 
 const OWNER_MAY_RUN = 0o100
@@ -27,7 +27,7 @@ export function hookFiles(folder: string): HookFile[] {
 }
 
 function versionOf({ path, mayRun }: HookFile): string {
-  const content = digest(readFileSync(path))
+  const content = digest(bytesOf(path))
   return mayRun ? content : `${content}, not executable`
 }
 

@@ -5,14 +5,13 @@ import {
   existsSync,
   fstatSync,
   openSync,
-  readFileSync,
   readSync,
   rmSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs'
 import { join } from 'node:path'
-import { digestOf, listFolder, statsOf } from '../store/files'
+import { bytesOf, digestOf, listFolder, statsOf } from '../store/files'
 import type { Git } from './git'
 
 export const MODES = { plain: '100644', executable: '100755', link: '120000', submodule: '160000', deleted: '000000' }
@@ -90,8 +89,7 @@ export interface IndexCopy {
 /** Some hundreds of files. Fewer are read again in less time than git takes to start. */
 export const isLargeIndex = (bytes: number): boolean => bytes >= 32_000
 
-export const indexBytes = ({ GIT_INDEX_FILE: path }: PrivateIndex): Buffer =>
-  existsSync(path) ? readFileSync(path) : Buffer.alloc(0)
+export const indexBytes = ({ GIT_INDEX_FILE: path }: PrivateIndex): Buffer => bytesOf(path)
 
 /** Without reading all of it. The more that a process has read into buffers, the longer it takes to start another. */
 export function indexStats(gitDir: string): { checksum: string; size: number; mtimeMs: number } {

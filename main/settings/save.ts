@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer'
-import { existsSync, readFileSync, realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
 import { messageOf } from '../../contract/errors'
 import { LIMITS } from '../../contract/limits'
 import type { Edit, Saved, Scope, SettingValue } from '../../contract/settings'
 import type { Repository } from '../git/repository'
-import { digestOf, readVerbatim, writeText } from '../store/files'
+import { bytesOf, digestOf, readVerbatim, writeText } from '../store/files'
 import { type Assignment, withValues } from './edit-yaml'
 import { checkedValue, pathOf } from './keys'
 import { scopesOf, USER_FILE, userFileIn } from './layers'
@@ -85,7 +85,7 @@ export function refuseLinkOutside(root: string, path: string): void {
 }
 
 function rewrite(path: string, assignments: Assignment[], copy: string): void {
-  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0)
+  const bytes = bytesOf(path)
   const original = bytes.toString()
   let text: string
   try {

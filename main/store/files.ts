@@ -14,6 +14,7 @@ import {
 } from 'node:fs'
 import { dirname } from 'node:path'
 import { LIMITS } from '../../contract/limits'
+import { unlessGone } from './gone'
 import { refuseStrayLinks } from './links'
 
 const OWNER_MAY_WRITE = 0o200
@@ -29,8 +30,11 @@ export function readVerbatim(path: string, mostBytes: number): string | null {
   refuseStrayLinks(path)
   if (!stats.isFile()) throw new Error(`${path} is not a regular file. Move it out of the way.`)
   if (stats.size > mostBytes) throw new Error(`${path} is over the limit of ${mostBytes / 2 ** 20} MB. Shorten it.`)
-  return new TextDecoder().decode(readFileSync(path))
+  return unlessGone(() => new TextDecoder().decode(readFileSync(path))) ?? null
 }
+
+/** None for a file that is missing. */
+export const bytesOf = (path: string): Buffer => unlessGone(() => readFileSync(path)) ?? Buffer.alloc(0)
 
 /** Node's recursive `mkdir` reports a full or read-only disk as a missing file. */
 export function makeFolder(path: string): void {
@@ -79,7 +83,8 @@ export function stampOf(path: string): string {
 
 export function listFolder(path: string): Dirent[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return []
-  return readdirSync(path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))
+  const entries = unlessGone(() => readdirSync(path, { withFileTypes: true })) ?? []
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1))
 }
 
 export const subfolders = (path: string): string[] =>

@@ -2,6 +2,7 @@
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process'
 import { existsSync, lstatSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
+import { unlessGone } from './gone'
 import { WORK_FOLDER } from './own-folders'
 
 const IN_A_CHANGE = /^fab[\\/]changes[\\/]/
@@ -55,7 +56,9 @@ function refuseIfStray(link: string): void {
  */
 export function refuseStrayLinks(path: string): void {
   const whole = resolve(path)
-  if (!existsSync(whole)) return whole === dirname(whole) ? undefined : refuseStrayLinks(dirname(whole))
-  if (realpathSync.native(whole) === whole) return
-  for (const each of upwardsFrom(whole).reverse()) if (lstatSync(each).isSymbolicLink()) refuseIfStray(each)
+  const real = existsSync(whole) ? unlessGone(() => realpathSync.native(whole)) : undefined
+  if (real === undefined) return whole === dirname(whole) ? undefined : refuseStrayLinks(dirname(whole))
+  if (real === whole) return
+  for (const each of upwardsFrom(whole).reverse())
+    unlessGone(() => lstatSync(each).isSymbolicLink() && refuseIfStray(each))
 }

@@ -1,7 +1,7 @@
 // A person's file keeps the form that they saved it in: its BOM and its line endings.
 import { isUtf8 } from 'node:buffer'
-import { existsSync, readFileSync } from 'node:fs'
-import { readText, writeText } from './files'
+import { readFileSync } from 'node:fs'
+import { bytesOf, readText, writeText } from './files'
 
 const BOM = '\uFEFF'
 
@@ -16,8 +16,6 @@ export function readMarkdown(path: string): string | null {
   if (text?.includes('\0')) throw notUtf8(path)
   return text
 }
-
-const bytesOf = (path: string): Buffer => (existsSync(path) ? readFileSync(path) : Buffer.alloc(0))
 
 /** Any other file loses characters when it is read, so it must not be written back. One that is missing counts. */
 export const isSavedAsUtf8 = (path: string): boolean => isUtf8(bytesOf(path))

@@ -1,12 +1,11 @@
 // A person may edit a worktree between a crash and the next run. Only the files' times tell that from a program's work.
 import { createHash } from 'node:crypto'
-import { readFileSync } from 'node:fs'
 import { uptime } from 'node:os'
 import { dirname, join } from 'node:path'
 import { LIMITS } from '../../contract/limits'
 import { treeChanges, treeWith } from '../git/trees'
 import type { Worktree } from '../git/worktree'
-import { statsOf } from '../store/files'
+import { bytesOf, statsOf } from '../store/files'
 import type { OpenJob, UnclaimedEdit } from '../store/job-record'
 import { endedAt, startedAt, succeededAt } from './host/ending-file'
 import type { Workbench } from './workbench'
@@ -45,7 +44,7 @@ export function contentDigest(worktree: Worktree, path: string): string | null {
   if (!stats) return null
   const isReadable = stats.isFile() && stats.size <= LIMITS.reviewedFileBytes
   return createHash('sha256')
-    .update(isReadable ? readFileSync(file) : String(stats.size))
+    .update(isReadable ? bytesOf(file) : String(stats.size))
     .digest('hex')
 }
 

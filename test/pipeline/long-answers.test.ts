@@ -1,8 +1,8 @@
 // Answers under the limit on size that hold very long lists, with Slipway under caps on memory and CPU time.
-import { readdirSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { readText } from '../../main/store/files'
 import { startCapped } from '../support/capped'
+import { filesUnder } from '../support/folder'
 import { repositoryOf } from '../support/linked'
 import { test } from '../support/pipeline'
 import { CLI } from '../support/project'
@@ -15,9 +15,8 @@ const slipway = ({ root, env }, ...args) => startCapped([CLI, ...args, '--trust'
 /** The records, packets and logs that have grown with an answer. A checkpoint is the answer itself, written once. */
 const overgrown = ({ root, env }) =>
   [join(root, '.git/slipway'), env.SLIPWAY_HOME]
-    .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
-    .filter((entry) => entry.isFile() && basename(entry.parentPath) !== 'checkpoints')
-    .map(({ parentPath, name }) => join(parentPath, name))
+    .flatMap(filesUnder)
+    .filter((path) => basename(dirname(path)) !== 'checkpoints')
     .filter((path) => (readText(path, Infinity) ?? '').split('\n').length > MOST_LINES)
 
 function expectNothingLong(expect, project, { stdout, stderr }) {

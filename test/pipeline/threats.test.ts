@@ -3,8 +3,10 @@ import { once } from 'node:events'
 import * as fs from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
+import { bytesOf } from '../../main/store/files'
 import { begunChange } from '../support/begun-change'
 import { commitBranch } from '../support/deep-review'
+import { filesUnder } from '../support/folder'
 import { TOKEN } from '../support/github'
 import { test } from '../support/pipeline'
 import { SENTENCE, writeFiles } from '../support/project'
@@ -12,12 +14,6 @@ import { installGh } from '../support/remotes'
 
 const NAME = '260101-ab12-make-greeting-friendlier'
 const HOOKS = ['post-checkout', 'post-index-change', 'reference-transaction', 'pre-auto-gc']
-
-const filesUnder = (folder) =>
-  fs
-    .readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name))
 
 test('opening, listing, showing, doctor and a review run nothing of an untrusted repository @newer-git', async ({
   open,
@@ -114,8 +110,8 @@ test('no token reaches a worker, a command, a record, a log or an error', async 
   expect((await slipway(['doctor'], { GITHUB_API_URL: withLogin })).stdout).toContain('GITHUB_API_URL is')
 
   const kept = [project.env.SLIPWAY_HOME, join(project.root, '.git/slipway')].flatMap(filesUnder)
-  const files = [...kept, join(project.home, 'hook-saw'), join(project.base, 'jobs.jsonl')]
-  const texts = [...said, project.everythingPushed(), ...files.map((file) => fs.readFileSync(file, 'utf8'))]
+  const seen = [join(project.home, 'hook-saw'), join(project.base, 'jobs.jsonl')].map((file) => fs.readFileSync(file))
+  const texts = [...said, project.everythingPushed(), ...kept.map(bytesOf), ...seen].map(String)
   expect(kept.some((file) => file.endsWith('output.log') && fs.readFileSync(file, 'utf8').includes('HOME='))).toBe(true)
   expect(texts.flatMap((text) => text.match(new RegExp(`.{0,60}(marker-\\w+|${TOKEN})`, 'g')) ?? [])).toEqual([])
 })

@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, statfsSync } from 'node:
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { listFolder } from '../../main/store/files'
 import { writeFiles } from './project'
 
 const MEMORY = '/dev/shm'
@@ -15,6 +16,13 @@ function hasRoomInMemory() {
 
 /** Slipway flushes each file that it writes, which costs nothing in memory. */
 export const SCRATCH = hasRoomInMemory() ? MEMORY : tmpdir()
+
+/** Not Node's recursive listing, which fails if a process that is still ending removes a folder meanwhile. */
+export const filesUnder = (folder) =>
+  listFolder(folder).flatMap((entry) => {
+    const path = join(folder, entry.name)
+    return entry.isDirectory() ? filesUnder(path) : entry.isFile() ? [path] : []
+  })
 
 export function tempFolder(files = {}) {
   const folder = mkdtempSync(join(SCRATCH, 'slipway-unit-'))

@@ -30,7 +30,8 @@ export async function withSession<Result>(
   { isQuiet = false } = {},
 ): Promise<Result> {
   await findPrograms()
-  const session = new Session(await Repository.open(options.repo ?? '.', process.env))
+  // Each git command reads all of it, which is far quicker from a copy.
+  const session = new Session(await Repository.open(options.repo ?? '.', { ...process.env }))
   const lack = !isQuiet && ownerLacks(session.repository)
   if (lack) note(lack)
   try {

@@ -102,14 +102,17 @@ export function fileSchema(schema: z.ZodObject, pick = (tree: Tree): Tree => mer
 }
 
 /** `schema` is applied to each file by itself, so that a mistake is reported in the file that has it. */
-export function readLayers(root: string, projectFile: string, env: NodeJS.ProcessEnv, schema: z.ZodObject): Layer[] {
-  const read = (path: string, pick?: (tree: Tree) => Tree): Tree => readYaml(path, fileSchema(schema, pick)) ?? {}
+export function layerReader(
+  projectFile: string,
+  schema: z.ZodObject,
+): (root: string, env: NodeJS.ProcessEnv) => Layer[] {
   const personal = (tree: Tree): Tree =>
     PERSONAL_KEYS.reduce((kept, key) => merged(kept, treeOf(key, valueAt(tree, key))), {})
-  return [
+  const [ofUser, ofProject] = [fileSchema(schema, personal), fileSchema(schema)]
+  return (root, env) => [
     ...PERSONAL_KEYS.flatMap((key) => fromEnvironment(key, env, schema)),
-    { origin: USER_FILE, values: read(userFileIn(env), personal) },
-    { origin: projectFile, values: read(join(root, projectFile)) },
+    { origin: USER_FILE, values: readYaml(userFileIn(env), ofUser) ?? {} },
+    { origin: projectFile, values: readYaml(join(root, projectFile), ofProject) ?? {} },
   ]
 }
 

@@ -43,7 +43,7 @@ export async function commitChanges(worktree: Worktree, order: CommitOrder, sign
   // A reset also ends any merge that a worker left open, which would add a second parent.
   await resetIndex(git, plain ?? worktree.base)
   const commit = plain ?? (await commitThroughHooks(worktree, order, signal))
-  worktree.looks.prepareNext()
+  worktree.looks.noteCommit()
   return commit
 }
 

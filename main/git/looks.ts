@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
-import { readText, writeText } from '../store/files'
+import { readText, stampOf, writeText } from '../store/files'
 import { hopedTime, settleCheckout } from './fresh-checkout'
 import type { Git } from './git'
 import { hooksOf } from './hooks'
@@ -46,12 +46,15 @@ interface Start {
 interface Beginning {
   start: Start
   index: IndexCopy
+  /** The index bears a later time than its own, which holds only for the files as they were then. */
+  isVouched: boolean
 }
 
-interface Look {
-  start: Start
+interface Look extends Beginning {
   tree: string
   at: number
+  /** Of the worktree's index, as Slipway's own commit has left it since. */
+  committedStamp?: string
 }
 
 export class Looks {
@@ -86,19 +89,13 @@ export class Looks {
   noteCheckout(): void {
     this.checkedOutAt = performance.now()
     this.isForRun = true
-    this.prepareNext()
+    // Other work can go on while the first look's start is made.
+    this.startAt(hopedTime(this.git, this.gitDir)).catch(() => undefined)
   }
 
-  /** Slipway has changed the index, so the next look needs a new start. Other work can go on while that is made. */
-  prepareNext(): void {
-    const last = this.lastWhole
-    this.startAt(hopedTime(this.git, this.gitDir)).then(
-      ({ start }) => {
-        // No file has changed with it, so the last look still stands.
-        if (last) last.start = start
-      },
-      () => undefined,
-    )
+  /** Slipway's own commit changes the index and no file, so the last look and its copy of the index still stand. */
+  noteCommit(): void {
+    if (this.lastWhole?.isVouched === false) this.lastWhole.committedStamp = this.indexStamp()
   }
 
   forget(): void {
@@ -114,7 +111,7 @@ export class Looks {
     const hoped = await this.startAt(hopedTime(this.git, this.gitDir))
     const [found, sure] = await Promise.all([this.addAll(base, hoped), setImmediate().then(() => this.begin())])
     const tree = sure.start === hoped.start ? found : await this.addAll(base, sure)
-    this.lastWhole = this.ownFolders && { start: sure.start, tree, at }
+    this.lastWhole = this.ownFolders && { ...sure, tree, at }
     return tree
   }
 
@@ -125,10 +122,10 @@ export class Looks {
 
   /** The same tree, for less: just after a whole look, it reads only what that found and what Slipway may have written. */
   async glance(base: string): Promise<string> {
-    this.lastWhole ??= await this.asCheckedOut()
+    const last = (this.lastWhole ??= await this.asCheckedOut())
     const paths = await this.pathsToGlanceAt(base)
-    if (!paths) return this.whole(base)
-    const { start, index } = await this.begin(paths)
+    if (!last || !paths) return this.whole(base)
+    const { start, index } = last.committedStamp === this.indexStamp() ? last : await this.begin(paths)
     if (start !== this.lastWhole?.start) return this.whole(base)
     const tree = await withIndex(this.gitDir, index, async (env) => {
       // Git refuses a path that is ignored, or that has gone.
@@ -169,8 +166,9 @@ export class Looks {
     const { checkedOutAt: at, ownFolders, git } = this
     if (at === null || !ownFolders) return null
     // A hook may have written anywhere.
-    const [{ start }, { hooks }] = await Promise.all([this.begin(ownFolders), hooksOf(git)])
-    return start.tree && hooks.size === 0 ? { start, tree: start.tree, at } : null
+    const [beginning, { hooks }] = await Promise.all([this.begin(ownFolders), hooksOf(git)])
+    const { tree } = beginning.start
+    return tree && hooks.size === 0 ? { ...beginning, tree, at } : null
   }
 
   private async pathsToGlanceAt(base: string): Promise<string[] | null> {
@@ -185,6 +183,10 @@ export class Looks {
     return paths.length > 0 && paths.length <= MOST_PATHSPECS ? paths : null
   }
 
+  private indexStamp(): string {
+    return stampOf(resolve(this.gitDir, 'index'))
+  }
+
   private async begin(within?: string[]): Promise<Beginning> {
     return this.startAt(await settleCheckout(this.git, this.gitDir, within))
   }
@@ -195,7 +197,7 @@ export class Looks {
     // With `index.skipHash`, every checksum is zero.
     const stamp = `${checksum} ${size} ${vouched?.getTime() ?? Math.round(mtimeMs)}`
     const start = await this.startFor(stamp, () => this.prepare(time, size))
-    return { start, index: { bytes: start.bytes, time } }
+    return { start, index: { bytes: start.bytes, time }, isVouched: vouched !== undefined }
   }
 
   /** Most of a look at many files goes on reading and writing the index. Once it is split, only its small part is written. */

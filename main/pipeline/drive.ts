@@ -77,6 +77,8 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
       pane.refreshCard()
     }
   } catch (error) {
+    // A step that broke off may have left anything.
+    run.worktree.looks.forget()
     const { need, message } = toFailure(error)
     if (signal.aborted) pane.say('Stopped. The work so far is kept.', 'warning')
     else {
@@ -84,11 +86,11 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
       pane.conclude(message, need ? 'warning' : 'bad')
     }
   }
-  run.worktree.looks.expectWritesOnlyIn(null)
   await (await issuesOf(run))?.putDown(run, lastStep)
   await issue?.finish()
   // Whatever keeps this from working has been reported above, or will be at the next start.
   await Promise.allSettled([pauseGitWatch(run), keepForRescue(run), notePullAfterRun(run)])
+  run.worktree.looks.expectWritesOnlyIn(null)
   pauseDismissalWatch(run)
   // A change that was only waiting when Slipway closed takes up its wait at the next start. So does the watch.
   const wasQueued = record.data.waiting !== null || record.data.jobs.length === 0

@@ -72,6 +72,7 @@ const WRITING_ONLY_RECORDS: Step['do'][] = [
   'hydrate',
   'ship',
   'push-records',
+  'triage',
 ]
 
 /** Lets a step glance at the files where it would otherwise look at them all. An issue or a goal brings more writes. */

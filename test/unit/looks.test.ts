@@ -15,6 +15,7 @@ import {
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { vi } from 'vitest'
+import { commitChanges } from '../../main/git/commit'
 import { Repository } from '../../main/git/repository'
 import { addWorktree, Worktree } from '../../main/git/worktree'
 import { test } from '../support/pipeline'
@@ -41,7 +42,7 @@ function plainTree({ env, base }, { path }) {
   return execFileSync('sh', ['-c', script], options).trim()
 }
 
-/** A look then holds however slow the machine is. */
+/** A look then holds however slow the machine is. The whole process has the one clock, so such a test runs alone. */
 function stopTheClock(onTestFinished) {
   const clock = vi.spyOn(performance, 'now').mockReturnValue(0)
   onTestFinished(() => clock.mockRestore())
@@ -50,61 +51,80 @@ function stopTheClock(onTestFinished) {
 
 const pathsOf = ({ changes }) => changes.map(({ path }) => path)
 
-test('after any edits of a job and of Slipway, a look and a glance are what plain git sees', async ({
-  open,
-  expect,
-  onTestFinished,
-}) => {
-  stopTheClock(onTestFinished)
-  const project = await open({ remote: 'none', files: FILES })
-  const worktree = await checkedOut(project)
-  const own = ['fab/changes/w/.status.yaml', 'docs/memory/index.md', 'docs/memory/a/b.md', 'docs/memory/x.log']
-  const any = [...own, 'src/file1.txt', 'src/file499.txt', 'src/*', 'new/:odd name', 'a.log']
-  const edits = (paths, ...texts) =>
-    fc.array(fc.tuple(fc.constantFrom(...paths), fc.constantFrom(...texts)), { maxLength: 3 })
-  const apply = (list) => {
-    for (const [path, text] of list) {
-      if (text === null) rmSync(join(worktree.path, path), { force: true })
-      else writeFiles(worktree.path, { [path]: text })
+test.sequential(
+  'after any edits of a job and of Slipway, a look and a glance are what plain git sees',
+  async ({ open, expect, onTestFinished }) => {
+    stopTheClock(onTestFinished)
+    const project = await open({ remote: 'none', files: FILES })
+    const worktree = await checkedOut(project)
+    const own = ['fab/changes/w/.status.yaml', 'docs/memory/index.md', 'docs/memory/a/b.md', 'docs/memory/x.log']
+    const any = [...own, 'src/file1.txt', 'src/file499.txt', 'src/*', 'new/:odd name', 'a.log']
+    const edits = (paths, ...texts) =>
+      fc.array(fc.tuple(fc.constantFrom(...paths), fc.constantFrom(...texts)), { maxLength: 3 })
+    const apply = (list) => {
+      for (const [path, text] of list) {
+        if (text === null) rmSync(join(worktree.path, path), { force: true })
+        else writeFiles(worktree.path, { [path]: text })
+      }
     }
-  }
-  const rounds = fc.tuple(edits(any, 'old', 'new', null), edits(own, 'old', 'one', 'two'))
-  for (const [jobs, slipways] of fc.sample(rounds, { seed: 1, numRuns: 12 })) {
-    apply(jobs)
-    expect((await worktree.snapshot('after')).tree).toBe(plainTree(project, worktree))
-    apply(slipways)
-    const { tree, changes } = await worktree.glance('before')
-    expect(tree).toBe(plainTree(project, worktree))
-    expect(await worktree.treeWith(changes)).toBe(tree)
-  }
-  rmSync(join(worktree.path, 'docs'), { recursive: true })
-  await worktree.snapshot('after')
-  expect(pathsOf(await worktree.glance('before'))).toContain('docs/memory/index.md')
-  // Tools that are built on libgit2 cannot read a split index.
-  expect(project.gitIn(worktree.path, 'rev-parse', '--shared-index-path')).toBe('')
-})
-
-test('a glance looks at every file once time has passed, git has run, or Slipway may have written elsewhere', async ({
-  open,
-  expect,
-  onTestFinished,
-}) => {
-  const clock = stopTheClock(onTestFinished)
-  const project = await open({ remote: 'none', files: FILES })
-  const worktree = await checkedOut(project)
-  const reasons = [
-    () => clock.mockReturnValue(1001),
-    () => [null, OWN].forEach((folders) => worktree.looks.expectWritesOnlyIn(folders)),
-    () => project.gitIn(worktree.path, 'rm', '--quiet', 'src/file0.txt'),
-  ]
-  for (const [n, reason] of reasons.entries()) {
+    const rounds = fc.tuple(edits(any, 'old', 'new', null), edits(own, 'old', 'one', 'two'))
+    for (const [jobs, slipways] of fc.sample(rounds, { seed: 1, numRuns: 12 })) {
+      apply(jobs)
+      expect((await worktree.snapshot('after')).tree).toBe(plainTree(project, worktree))
+      apply(slipways)
+      const { tree, changes } = await worktree.glance('before')
+      expect(tree).toBe(plainTree(project, worktree))
+      expect(await worktree.treeWith(changes)).toBe(tree)
+    }
+    rmSync(join(worktree.path, 'docs'), { recursive: true })
     await worktree.snapshot('after')
-    writeFiles(worktree.path, { [`elsewhere${n}`]: '' })
-    expect(pathsOf(await worktree.glance('at once'))).not.toContain(`elsewhere${n}`)
-    reason()
-    expect(pathsOf(await worktree.glance('later'))).toContain(`elsewhere${n}`)
-  }
-})
+    expect(pathsOf(await worktree.glance('before'))).toContain('docs/memory/index.md')
+    // Tools that are built on libgit2 cannot read a split index.
+    expect(project.gitIn(worktree.path, 'rev-parse', '--shared-index-path')).toBe('')
+  },
+)
+
+test.sequential(
+  'a glance looks at every file once time has passed, git has run, or Slipway may have written elsewhere',
+  async ({ open, expect, onTestFinished }) => {
+    const clock = stopTheClock(onTestFinished)
+    const project = await open({ remote: 'none', files: FILES })
+    const worktree = await checkedOut(project)
+    const reasons = [
+      () => clock.mockReturnValue(1001),
+      () => [null, OWN].forEach((folders) => worktree.looks.expectWritesOnlyIn(folders)),
+      () => project.gitIn(worktree.path, 'rm', '--quiet', 'src/file0.txt'),
+    ]
+    for (const [n, reason] of reasons.entries()) {
+      await worktree.snapshot('after')
+      writeFiles(worktree.path, { [`elsewhere${n}`]: '' })
+      expect(pathsOf(await worktree.glance('at once'))).not.toContain(`elsewhere${n}`)
+      reason()
+      expect(pathsOf(await worktree.glance('later'))).toContain(`elsewhere${n}`)
+    }
+  },
+)
+
+test.sequential.for([0, 1050])(
+  "after Slipway's own commit, %d ms after the checkout, a glance is what plain git sees",
+  async (wait, { open, expect, onTestFinished }) => {
+    stopTheClock(onTestFinished)
+    const project = await open({ remote: 'none', files: FILES })
+    const worktree = await checkedOut(project)
+    await sleep(wait)
+    writeFiles(worktree.path, { 'src/file1.txt': 'new', 'src/added.txt': 'new' })
+    rmSync(join(worktree.path, 'src/file2.txt'))
+    const seen = await worktree.snapshot('after')
+    const order = { branch: 'w', parent: worktree.base, changes: seen.changes, seen, message: 'Ship' }
+    await commitChanges(worktree, order, new AbortController().signal)
+    writeFileSync(join(worktree.path, 'docs/memory/index.md'), 'new')
+    expect((await worktree.glance('at rest')).tree).toBe(plainTree(project, worktree))
+
+    writeFiles(worktree.path, { 'kept.log': 'Ignored, but added by hand' })
+    project.gitIn(worktree.path, 'add', '--force', 'kept.log')
+    expect(pathsOf(await worktree.glance('later'))).toContain('kept.log')
+  },
+)
 
 test('an edit in the very second of a checkout is seen, though it keeps the size', async ({ open, expect }) => {
   const project = await open({ remote: 'none', files: FILES })
@@ -177,23 +197,22 @@ test("a checkout that nobody edits leaves git's doubt without a new index", asyn
   expect(statSync(index).size).toBe(first.size)
 })
 
-test('the recent code is that of the last whole look only while that holds', async ({
-  open,
-  expect,
-  onTestFinished,
-}) => {
-  const clock = stopTheClock(onTestFinished)
-  const worktree = await checkedOut(await open({ remote: 'none', files: FILES }))
-  const recent = async () => pathsOf({ changes: await worktree.recentChanges() })
-  writeFiles(worktree.path, { 'src/file1.txt': 'by a job' })
-  await worktree.snapshot('after')
-  writeFiles(worktree.path, { 'src/file2.txt': 'by a person' })
-  expect(await recent()).toEqual(['src/file1.txt'])
-  clock.mockReturnValue(1001)
-  expect(await recent()).toEqual(['src/file1.txt', 'src/file2.txt'])
-})
+test.sequential(
+  'the recent code is that of the last whole look only while that holds',
+  async ({ open, expect, onTestFinished }) => {
+    const clock = stopTheClock(onTestFinished)
+    const worktree = await checkedOut(await open({ remote: 'none', files: FILES }))
+    const recent = async () => pathsOf({ changes: await worktree.recentChanges() })
+    writeFiles(worktree.path, { 'src/file1.txt': 'by a job' })
+    await worktree.snapshot('after')
+    writeFiles(worktree.path, { 'src/file2.txt': 'by a person' })
+    expect(await recent()).toEqual(['src/file1.txt'])
+    clock.mockReturnValue(1001)
+    expect(await recent()).toEqual(['src/file1.txt', 'src/file2.txt'])
+  },
+)
 
-test('what a post-checkout hook writes is in the first glance', async ({ open, expect, onTestFinished }) => {
+test.sequential('what a post-checkout hook writes is in the first glance', async ({ open, expect, onTestFinished }) => {
   stopTheClock(onTestFinished)
   const project = await open({ remote: 'none', files: FILES })
   project.write({ '.git/hooks/post-checkout': '#!/bin/sh\nprintf new > src/file499.txt\ntouch made\n' })
@@ -250,6 +269,8 @@ test('a whole run on many files ships what its jobs wrote', async ({ open, expec
   expect(project.remoteGit('show', `${json.branch}:src/greet.js`)).toContain('hello')
   expect(project.remoteGit('show', `${json.branch}:docs/memory/index.md`)).not.toBe('')
   expect(json.notices).toEqual([])
+  const atRest = project.git('for-each-ref', '--format=%(tree)', `refs/slipway/${json.name}`).split('\n').at(-1)
+  expect(atRest).toBe(plainTree(project, { path: json.worktree }))
 })
 
 // Git has this setting from 2.40, and `feature.manyFiles` turns it on.

@@ -108,6 +108,25 @@ test('F2: each new conflict is resolved, across a restart, and the merge stays p
   expect(await second.ended).toMatchObject({ code: 0, json: [{ name, pull: { state: 'merged' } }] })
 })
 
+test('a watch takes up the repair of an app that has died', async ({ open, expect }) => {
+  const apply = async (a) => (a.turn === 2 && (await a.waitFor('killed')), a.honestly())
+  const project = await open({ settings: watching(), script: { apply } })
+  const { json: change } = await project.runPlanned()
+  const app = await project.serve()
+  const { output, ended } = project.start(['watch', '--json'])
+  await expect.poll(() => output.stderr, PATIENT).toContain(`${change.id}  `)
+  failCheck(project, change.name, 'Expected hello twice')
+  await expect.poll(() => project.jobs('apply'), PATIENT).toHaveLength(2)
+
+  app.child.kill('SIGKILL')
+  await expect.poll(() => output.stderr, PATIENT).toContain('Rejoined the worker')
+  project.signal('killed')
+  await expect.poll(() => output.stderr, PATIENT).toContain('No comment on #1 waits')
+  project.github.pulls[0].fields.state = 'closed'
+  expect((await ended).code).toBe(0)
+  expect(project.jobNames().slice(3)).toEqual(['apply', 'review'])
+})
+
 test('F3: checks, conflicts and their reviews draw on one limit, and then no agent starts @slow', async ({
   open,
   expect,

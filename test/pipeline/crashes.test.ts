@@ -23,10 +23,10 @@ const PLANNER_WRITES_CODE = {
   },
 }
 
-const SLOW = ['conflict', 'mended', 'stack', 'issue', 'publish', 'replanned', 'disputed', 'pane', 'edits']
+const QUICK = ['light', 'full', 'rounds', 'deep', 'archive']
 
 for (const name of Object.keys(SCENARIOS)) {
-  const tag = SLOW.includes(name) ? ' @slow' : ''
+  const tag = QUICK.includes(name) ? '' : ' @slow'
   test(`${name} comes to the same end after a sample of kills${tag}`, async ({ expect }) => {
     const { fault, killed, passed, story } = await play(name, { sample: SAMPLE })
     expect(fault, story.join('\n')).toBeNull()
@@ -45,6 +45,9 @@ async function survivesKillsAt(expect, name, acts, victim = 'app') {
 
 test('a kill while a half-made worktree is removed leaves nothing in the way @slow', ({ expect }) =>
   survivesKillsAt(expect, 'archive', ['restore/dies with git, half through a checkout', 'restore/removed CHANGE']))
+
+test('a watch that is started again rejoins the worker of its repair @slow', ({ expect }) =>
+  survivesKillsAt(expect, 'watched', ['in apply 2/halfway, and is rejoined']))
 
 test('a kill repeats no issue, plan, answer or apply job of a published change @slow', ({ expect }) =>
   survivesKillsAt(expect, 'publish', [

@@ -101,18 +101,20 @@ export function fileSchema(schema: z.ZodObject, pick = (tree: Tree): Tree => mer
   )
 }
 
+const personal = (tree: Tree): Tree =>
+  PERSONAL_KEYS.reduce((kept, key) => merged(kept, treeOf(key, valueAt(tree, key))), {})
+
+// Settings are read at every step, and to build these takes longer than to read them.
+const fileSchemas = new Map<z.ZodObject, Record<Scope, z.ZodType<Tree>>>()
+
 /** `schema` is applied to each file by itself, so that a mistake is reported in the file that has it. */
-export function layerReader(
-  projectFile: string,
-  schema: z.ZodObject,
-): (root: string, env: NodeJS.ProcessEnv) => Layer[] {
-  const personal = (tree: Tree): Tree =>
-    PERSONAL_KEYS.reduce((kept, key) => merged(kept, treeOf(key, valueAt(tree, key))), {})
-  const [ofUser, ofProject] = [fileSchema(schema, personal), fileSchema(schema)]
-  return (root, env) => [
+export function readLayers(root: string, projectFile: string, env: NodeJS.ProcessEnv, schema: z.ZodObject): Layer[] {
+  const schemas = fileSchemas.get(schema) ?? { user: fileSchema(schema, personal), project: fileSchema(schema) }
+  fileSchemas.set(schema, schemas)
+  return [
     ...PERSONAL_KEYS.flatMap((key) => fromEnvironment(key, env, schema)),
-    { origin: USER_FILE, values: readYaml(userFileIn(env), ofUser) ?? {} },
-    { origin: projectFile, values: readYaml(join(root, projectFile), ofProject) ?? {} },
+    { origin: USER_FILE, values: readYaml(userFileIn(env), schemas.user) ?? {} },
+    { origin: projectFile, values: readYaml(join(root, projectFile), schemas.project) ?? {} },
   ]
 }
 

@@ -4,7 +4,7 @@ import { PROFILES } from '../../contract/deep-words'
 import { LIMITS } from '../../contract/limits'
 import { byStage } from '../../contract/stages'
 import { parseYaml } from '../store/yaml-file'
-import { fileSchema, type Layer, layerReader, merged, treeAt, valueAt, valueIn } from './layers'
+import { fileSchema, type Layer, merged, readLayers, treeAt, valueAt, valueIn } from './layers'
 import { PlainName, Text } from './plain-text'
 import { onlyMaps } from './stage-hooks'
 import { RoundsSettings } from './tiers'
@@ -140,11 +140,9 @@ export type Settings = z.infer<typeof Settings> & { layers: Layer[] }
 
 export const DEFAULT_SETTINGS: Settings = { ...Settings.parse({}), layers: [] }
 
-const readLayers = layerReader(SETTINGS_FILE, Settings)
-
 /** The project's file is the main checkout's. A worktree's copy is never read, since a worker can edit it. */
 export function readSettings({ root, env }: { root: string; env: NodeJS.ProcessEnv }): Settings {
-  const layers = readLayers(root, env)
+  const layers = readLayers(root, SETTINGS_FILE, env, Settings)
   return { ...Settings.parse(layers.reduceRight((weaker, { values }) => merged(weaker, values), {})), layers }
 }
 

@@ -30,8 +30,7 @@ export async function withSession<Result>(
   { isQuiet = false } = {},
 ): Promise<Result> {
   await findPrograms()
-  // Each git command reads all of it, which is far quicker from a copy.
-  const session = new Session(await Repository.open(options.repo ?? '.', { ...process.env }))
+  const session = new Session(await Repository.open(options.repo ?? '.', process.env))
   const lack = !isQuiet && ownerLacks(session.repository)
   if (lack) note(lack)
   try {

@@ -8,8 +8,6 @@ interface Process {
   parent: number
   /** The session on Linux, and the process group elsewhere. */
   leader: number
-  /** In the system's ticks since it booted. 0 where that is not read. */
-  startedAt: number
   carries(marker: string): boolean
 }
 
@@ -24,8 +22,6 @@ const GRACE_MS = 3000
 const POLL_MS = 25
 // A process that the kernel cannot end, as on a dead network mount, must not hold a stop for ever.
 const GIVE_UP_MS = 15_000
-/** In `/proc/PID/stat`, counted from the state. */
-const START_FIELD = 19
 
 export const markerOf = (jobFolder: string): string =>
   `SLIPWAY_WORKER_${createHash('sha256').update(jobFolder).digest('hex').slice(0, 16)}`
@@ -47,10 +43,8 @@ export async function endProcessTree({ root, marker }: Tree): Promise<void> {
 
 function membersOf({ root, marker }: Tree, known: Set<number>): Set<number> {
   const all = process.platform === 'linux' ? fromProc() : fromPs()
-  // To read every environment on the machine is slow, and no descendant is older than the root.
-  const since = all.find(({ pid }) => pid === root)?.startedAt ?? 0
-  const isMarked = (each: Process): boolean => marker !== undefined && each.startedAt >= since && each.carries(marker)
-  const isSeed = (each: Process): boolean => known.has(each.pid) || each.leader === root || isMarked(each)
+  const isSeed = (each: Process): boolean =>
+    known.has(each.pid) || each.leader === root || (marker !== undefined && each.carries(marker))
   const members = new Set(all.filter(isSeed).map(({ pid }) => pid))
   // A set visits what is added while it is walked, so this reaches every generation.
   for (const pid of members) for (const each of all) if (each.parent === pid) members.add(each.pid)
@@ -69,14 +63,12 @@ function fromProc(): Process[] {
   }
   return readdirSync('/proc').flatMap((pid) => {
     const stat = /^\d+$/.test(pid) ? read(pid, 'stat') : ''
-    const fields = stat.slice(stat.lastIndexOf(') ') + 2).split(' ')
-    const [state, parent, , session] = fields
+    const [state, parent, , session] = stat.slice(stat.lastIndexOf(') ') + 2).split(' ')
     if (!stat || state === 'Z') return []
     return {
       pid: Number(pid),
       parent: Number(parent),
       leader: Number(session),
-      startedAt: Number(fields[START_FIELD]),
       carries: (marker) => read(pid, 'environ').includes(`${marker}=`),
     }
   })
@@ -95,7 +87,6 @@ function fromPs(): Process[] {
       pid: Number(pid),
       parent: Number(parent),
       leader: Number(group),
-      startedAt: 0,
       carries: (marker) => line.includes(`${marker}=`),
     }
   })

@@ -17,9 +17,6 @@ export function describeWatch({ watch, running }: Card): string | null {
 export const isPaused = ({ running, activity, need, error, problem, finished, progress }: Card): boolean =>
   !(running || activity || need || error || problem || finished) && isSettled(progress.ship)
 
-/** Its worker has outlived the Slipway that started it, and nothing will hear of its end until it is continued. */
-export const isUnattended = ({ running, activity }: Card): boolean => running && !activity
-
 /** Why there is no more to watch, or null while there is. A draft, or one that can be merged, can still go wrong. */
 export function watchEnding(card: Card): { kind: 'done' | 'needs' | 'failed'; text: string } | null {
   const { watch, need, pull } = card

@@ -2,7 +2,7 @@ import { shippedStepOf } from '../../contract/attention'
 import { type Card, ChangeSummary } from '../../contract/change'
 import { EXIT_CODES, UsageError } from '../../contract/errors'
 import { call } from '../../contract/transport'
-import { describeWatch, isPaused, isUnattended, watchEnding } from '../../contract/watch-rules'
+import { describeWatch, isPaused, watchEnding } from '../../contract/watch-rules'
 import { count } from '../../contract/words'
 import type { Session } from '../api/session'
 import { onStopSignal, settleTrust, withSession } from './attend'
@@ -71,12 +71,9 @@ async function follow(session: Session, first: Card[]): Promise<[Card, Ending][]
   }
   const releaseSignals = onStopSignal(stop)
 
-  const takeUp = async (idle: Card[]): Promise<void> => {
-    for (const { name } of idle) await call(session, 'change.continue', { change: name, until: 'review-pr' })
-  }
-
   try {
-    await takeUp(first.filter((card) => isPaused(card) || isUnattended(card)))
+    for (const { name } of first.filter(isPaused))
+      await call(session, 'change.continue', { change: name, until: 'review-pr' })
     // With no first reading there is nothing to go by. A later failure may pass.
     let unread: Set<string> | undefined
     for (;;) {
@@ -85,7 +82,6 @@ async function follow(session: Session, first: Card[]): Promise<[Card, Ending][]
         state.isStale = false
         const read = await call(session, 'pulls.watch', { changes })
         for (const card of read) cards.set(card.name, card)
-        await takeUp(read.filter(isUnattended))
         unread ??= new Set(read.filter((card) => card.pullFailure && !card.running).map(({ name }) => name))
       }
       const endings = [...cards.values()].flatMap((card): [Card, Ending][] => {

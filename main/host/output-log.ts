@@ -1,8 +1,8 @@
-import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { inMegabytes, LIMITS } from '../../contract/limits'
 import { printable } from '../../contract/words'
+import { appendThroughNoLink } from '../store/links'
 import { RUNNER_OSC } from '../workers/host/runner-protocol'
 
 const TAIL_CHARS = 16_000
@@ -34,8 +34,8 @@ export class OutputLog {
     const room = LIMITS.logBytes - this.bytes
     this.bytes += bytes.length
     try {
-      appendFileSync(transcriptOf(this.folder), bytes.subarray(0, room))
-      if (bytes.length > room) appendFileSync(transcriptOf(this.folder), CUT_OFF)
+      appendThroughNoLink(transcriptOf(this.folder), bytes.subarray(0, room))
+      if (bytes.length > room) appendThroughNoLink(transcriptOf(this.folder), CUT_OFF)
     } catch {
       // The log is a convenience. Losing it must not take down every worker.
       this.bytes = Infinity

@@ -1,10 +1,11 @@
 import spawn from 'cross-spawn'
-import { appendFileSync, openSync, readFileSync, writeFile } from 'node:fs'
+import { openSync, readFileSync } from 'node:fs'
 import { constants } from 'node:os'
 import { dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { inMegabytes, LIMITS } from '../../contract/limits'
+import { appendThroughNoLink } from '../store/links'
 import { endProcessTree } from '../system/process-tree'
 import { encodeMessage, type RunnerMessage, type RunnerOrder, SUCCESS_FILE } from '../workers/host/runner-protocol'
 import { STREAM_FORMATS } from '../workers/streams/formats'
@@ -55,7 +56,7 @@ export function runOrder(orderFile: string, env: NodeJS.ProcessEnv): void {
     const spent = { tokens: 0, costUsd: 0, lastKey: '' }
     stopAtFlood(events)
     createInterface({ input: events }).on('line', (line) => {
-      appendFileSync(file, `${line}\n`)
+      appendThroughNoLink(file, `${line}\n`)
       const [event] = eventsIn(format, line)
       if (!event) return
       const told = format.narrate(event, process.cwd())
@@ -82,10 +83,12 @@ export function runOrder(orderFile: string, env: NodeJS.ProcessEnv): void {
   function finish(exitCode: number): void {
     if (finished) return
     finished = true
-    const tell = (): void => void send({ exitCode })
-    // A file that cannot be written matters only if the host dies too.
-    if (exitCode === 0 && !wasHungUp) writeFile(join(dirname(orderFile), SUCCESS_FILE), '', tell)
-    else tell()
+    try {
+      if (exitCode === 0 && !wasHungUp) appendThroughNoLink(join(dirname(orderFile), SUCCESS_FILE), '')
+    } catch {
+      // A file that cannot be written matters only if the host dies too.
+    }
+    send({ exitCode })
     // Exiting now could drop the last of the output. The host ends this process once it has read the message.
     setTimeout(() => process.exit(exitCode), WAIT_FOR_HOST_MS)
   }

@@ -1,6 +1,6 @@
 // A repository or an agent can leave a symbolic link where Slipway reads or writes, to reach any file of the person's.
 import { spawnSync, type SpawnSyncReturns } from 'node:child_process'
-import { existsSync, lstatSync, realpathSync } from 'node:fs'
+import { appendFileSync, closeSync, constants, existsSync, lstatSync, openSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { unlessGone } from './gone'
 import { WORK_FOLDER } from './own-folders'
@@ -61,4 +61,16 @@ export function refuseStrayLinks(path: string): void {
   if (real === whole) return
   for (const each of upwardsFrom(whole).reverse())
     unlessGone(() => lstatSync(each).isSymbolicLink() && refuseIfStray(each))
+}
+
+/** For a job's logs. The check lets a link to nothing pass, and a plain append would make its target. */
+export function appendThroughNoLink(path: string, data: string | Buffer): void {
+  refuseStrayLinks(path)
+  const { O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_WRONLY } = constants
+  const file = openSync(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK)
+  try {
+    appendFileSync(file, data)
+  } finally {
+    closeSync(file)
+  }
 }

@@ -205,3 +205,20 @@ test("a link that an agent leaves in place of its change's folder or its answer 
   const left = filesUnder(join(project.home, 'outside')).map((file) => fs.readFileSync(file, 'utf8'))
   expect(left).toEqual(Object.values(outside))
 })
+
+test("a link that an agent leaves in place of its job's logs is not written through", async ({ open, expect }) => {
+  const apply = async (a) => {
+    const folder = process.env.SLIPWAY_PACKET.replace(/\/[^/]+$/, '')
+    for (const [name, target] of Object.entries({ 'output.log': 'absent', succeeded: 'mine' })) {
+      a.fs.rmSync(`${folder}/${name}`, { force: true })
+      a.fs.symlinkSync(`${process.env.HOME}/outside/${target}`, `${folder}/${name}`)
+    }
+    console.log('For the log')
+    return a.honestly()
+  }
+  const project = await open({ script: { apply } })
+  const outside = join(project.home, 'outside')
+  writeFiles(outside, { mine: 'Mine\n' })
+  expect((await project.runPlanned('--until', 'apply')).code).toBe(0)
+  expect(filesUnder(outside).map((file) => fs.readFileSync(file, 'utf8'))).toEqual(['Mine\n'])
+})

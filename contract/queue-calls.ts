@@ -8,7 +8,10 @@ export const queueCalls = {
   /** A failure to read GitHub is the card's `pullFailure`, beside the last good reading. */
   'pull.refresh': { input: OneChange, output: Card },
   'pull.setWatch': { input: OneChange.extend({ on: z.boolean() }), output: Card },
-  /** Has the owner poll these for as long as it lives, as it does all for a window. Answers after a first reading. */
+  /**
+   * Has the owner poll these for as long as it lives, and go on with their runs that a crash has cut off, as it does all
+   * for a window. Answers after a first reading.
+   */
   'pulls.watch': { input: z.object({ changes: z.array(Name) }), output: z.array(Card) },
   'pull.ready': { input: OneChange, output: Card },
   'pull.merge': {

@@ -20,7 +20,8 @@ export const isPaused = ({ running, activity, need, error, problem, finished, pr
 /** Why there is no more to watch, or null while there is. A draft, or one that can be merged, can still go wrong. */
 export function watchEnding(card: Card): { kind: 'done' | 'needs' | 'failed'; text: string } | null {
   const { watch, need, pull } = card
-  if (card.running || card.activity) return null
+  // A worker that has outlived its Slipway still shows as running, and nothing will hear of its end.
+  if (card.activity) return null
   if (pull && pull.state !== 'open') return { kind: 'done', text: `#${pull.number} is ${pull.state}` }
   if (card.archived) return { kind: 'done', text: 'It is archived' }
   const failure = card.problem ?? card.error

@@ -74,7 +74,7 @@ export class Engine implements Transport {
       ...changeHandlers(repository, board),
       ...beginHandlers(repository, board, this),
       ...workerHandlers(repository, board),
-      ...queueHandlers(repository, board, this.pulls),
+      ...queueHandlers(repository, board, this.pulls, (names) => this.continueCutOff(names)),
       ...pageHandlers(repository, board),
       ...steeringHandlers(repository, board),
       ...rulingHandlers(repository, board, this.listeners.emit),
@@ -144,10 +144,16 @@ export class Engine implements Transport {
     return this.board.close()
   }
 
-  private async resume(): Promise<null> {
+  /** Each goes as far as the run that an earlier Slipway left was going. */
+  private async continueCutOff(only?: string[]): Promise<void> {
     for (const { name, until, waits } of wantedChanges(this.repository.places)) {
-      if (!waits && !this.board.workshop.isRunning(name)) await this.send('change.continue', { change: name, until })
+      if (waits || this.board.workshop.isRunning(name) || only?.includes(name) === false) continue
+      await this.send('change.continue', { change: name, until })
     }
+  }
+
+  private async resume(): Promise<null> {
+    await this.continueCutOff()
     this.neighbours.waits.considerAll()
     this.pulls.start()
     // A review's file still says `running` only after a crash. One that cannot go on stays interrupted.

@@ -21,6 +21,7 @@ export function queueHandlers(
   repository: Repository,
   board: Board,
   watch: PullWatch,
+  continueCutOff: (names: string[]) => Promise<void>,
 ): Handlers<keyof typeof queueCalls> {
   function pullOf(entry: ChangeEntry): { record: ChangeRecordFile | null; number: number; url: string | undefined } {
     const { name, prs, archived } = board.card(entry)
@@ -82,6 +83,7 @@ export function queueHandlers(
 
     async 'pulls.watch'({ changes }) {
       const entries = await Promise.all(changes.map((change) => board.find(change)))
+      await continueCutOff(entries.filter((entry) => board.card(entry).watch?.on).map(({ name }) => name))
       await watch.startFor(entries.map(({ name }) => name))
       return entries.map((entry) => board.card(entry))
     },

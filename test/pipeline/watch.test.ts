@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { LIMITS } from '../../contract/limits'
 import { countGitRuns } from '../support/git-runs'
-import { test } from '../support/pipeline'
+import { fileOf, folderOf, test } from '../support/pipeline'
 import { writeFiles } from '../support/project'
 import { addComment, failCheck, pushAsOther } from '../support/pull-events'
 
@@ -108,16 +108,22 @@ test('F2: each new conflict is resolved, across a restart, and the merge stays p
   expect(await second.ended).toMatchObject({ code: 0, json: [{ name, pull: { state: 'merged' } }] })
 })
 
-test('a watch takes up the repair of an app that has died', async ({ open, expect }) => {
-  const apply = async (a) => (a.turn === 2 && (await a.waitFor('killed')), a.honestly())
-  const project = await open({ settings: watching(), script: { apply } })
+const applyOnceKilled = async (a) => (a.turn === 2 && (await a.waitFor('killed')), a.honestly())
+
+/** An app that is in the middle of a repair, and a `watch` that follows it. */
+async function watchedInRepair(open, expect) {
+  const project = await open({ settings: watching(), script: { apply: applyOnceKilled } })
   const { json: change } = await project.runPlanned()
   const app = await project.serve()
   const { output, ended } = project.start(['watch', '--json'])
   await expect.poll(() => output.stderr, PATIENT).toContain(`${change.id}  `)
   failCheck(project, change.name, 'Expected hello twice')
   await expect.poll(() => project.jobs('apply'), PATIENT).toHaveLength(2)
+  return { project, change, app, output, ended }
+}
 
+test('a watch takes up the repair of an app that has died', async ({ open, expect }) => {
+  const { project, app, output, ended } = await watchedInRepair(open, expect)
   app.child.kill('SIGKILL')
   await expect.poll(() => output.stderr, PATIENT).toContain('Rejoined the worker')
   project.signal('killed')
@@ -125,6 +131,32 @@ test('a watch takes up the repair of an app that has died', async ({ open, expec
   project.github.pulls[0].fields.state = 'closed'
   expect((await ended).code).toBe(0)
   expect(project.jobNames().slice(3)).toEqual(['apply', 'review'])
+})
+
+test('a watch takes a run that was cut off only as far as it was going @slow', async ({ open, expect }) => {
+  const project = await open({ settings: watching(), script: { apply: applyOnceKilled } })
+  const { json: change } = await project.runPlanned()
+  const shipped = project.remoteGit('rev-parse', change.name)
+  await project.slipway('reset', change.name, 'apply')
+  writeFiles(folderOf(change), { 'plan.md': fileOf(change, 'plan.md').replace('- [x] T', '- [ ] T') })
+  const run = project.start(['continue', change.name, '--until', 'apply'])
+  await expect.poll(() => project.jobs('apply'), PATIENT).toHaveLength(2)
+  run.child.kill('SIGKILL')
+  await run.ended
+
+  const { output, ended } = project.start(['watch'])
+  await expect.poll(() => output.stderr, PATIENT).toContain('Rejoined the worker')
+  project.signal('killed')
+  expect((await ended).code).toBe(3)
+  expect([project.jobNames().slice(3), project.remoteGit('rev-parse', change.name)]).toEqual([['apply'], shipped])
+})
+
+test('a watch that was switched off takes up nothing when the app dies @slow', async ({ open, expect }) => {
+  const { project, change, app, ended } = await watchedInRepair(open, expect)
+  await project.slipway('watch', change.name, '--off')
+  app.child.kill('SIGKILL')
+  expect(await ended).toMatchObject({ code: 0, stderr: expect.stringContaining('It is no longer watched') })
+  expect(project.jobNames().slice(3)).toEqual(['apply'])
 })
 
 test('F3: checks, conflicts and their reviews draw on one limit, and then no agent starts @slow', async ({

@@ -1,11 +1,12 @@
 // The change that a command means when it names none.
-import { appendFileSync, existsSync, realpathSync } from 'node:fs'
+import { appendFileSync, realpathSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { messageOf, UsageError } from '../../contract/errors'
 import { clearPointer, POINTER_FILE, readPointer, setPointer } from '../archive/pointer'
 import { type ChangeEntry, listChanges } from '../changes/catalog'
 import type { Repository } from '../git/repository'
 import { makeFolder } from '../store/files'
+import { unlessGone } from '../store/gone'
 
 /** A pointer to a change that is archived, or gone, means none. */
 export function activeAmong(root: string, entries: ChangeEntry[]): ChangeEntry | undefined {
@@ -18,7 +19,7 @@ export async function currentChange(repository: Repository, folder: string): Pro
   const entries = await listChanges(repository)
   const inside = (path: string): string => realpathSync(path) + sep
   const holds = ({ worktree }: ChangeEntry): boolean =>
-    worktree !== null && existsSync(worktree) && inside(folder).startsWith(inside(worktree))
+    worktree !== null && unlessGone(() => inside(folder).startsWith(inside(worktree))) === true
   return entries.find(holds) ?? activeAmong(repository.root, entries)
 }
 

@@ -1,6 +1,6 @@
 // What `doctor` says about the kind of clone, and about the programs that git will start in it.
-import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
+import { bytesOf } from '../store/files'
 import { programOf } from '../system/missing-program'
 import type { Git } from './git'
 import { hookFiles, hooksFolder, settingsIn } from './hooks'
@@ -50,7 +50,7 @@ async function filterPrograms(git: Git): Promise<NeededProgram[]> {
 async function hookPrograms(git: Git): Promise<NeededProgram[]> {
   return hookFiles(await hooksFolder(git)).flatMap(({ name, path, mayRun }) => {
     if (!HOOKS_THAT_RUN.includes(name) || !mayRun) return []
-    const [, first, second] = /^#! *(\S+)(?: +(?:-S +)?(\S+))?/.exec(readFileSync(path, 'latin1')) ?? []
+    const [, first, second] = /^#! *(\S+)(?: +(?:-S +)?(\S+))?/.exec(bytesOf(path).toString('latin1')) ?? []
     const program = first && basename(first) === 'env' ? second : first
     return program ? [{ program, neededBy: `the ${name} hook`, isRequired: true }] : []
   })

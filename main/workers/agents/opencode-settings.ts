@@ -1,7 +1,8 @@
 // OpenCode adds a `$schema` line to each settings file that it loads without one, and no option stops it.
-import { lstatSync, readFileSync, writeFileSync } from 'node:fs'
+import { lstatSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Worktree } from '../../git/worktree'
+import { bytesOf } from '../../store/files'
 
 const SETTINGS_FILES = ['opencode.json', 'opencode.jsonc'].flatMap((name) => [name, `.opencode/${name}`])
 const OPENING_WITH_SCHEMA = '{\n  "$schema": "https://opencode.ai/config.json",'
@@ -10,7 +11,7 @@ const OPENING_WITH_SCHEMA = '{\n  "$schema": "https://opencode.ai/config.json",'
 export async function takeBackSchemaLines({ path: root, git }: Worktree, before: string): Promise<void> {
   for (const path of SETTINGS_FILES) {
     const file = join(root, path)
-    const text = lstatSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, 'utf8') : ''
+    const text = lstatSync(file, { throwIfNoEntry: false })?.isFile() ? bytesOf(file).toString() : ''
     if (!text.startsWith(OPENING_WITH_SCHEMA)) continue
     const earlier = await git.text(['cat-file', '--filters', `${before}:${path}`], { expect: [128] })
     const opening = /^\s*\{/.exec(earlier)?.[0]

@@ -5,7 +5,8 @@ import { bytesOf, readText, writeText } from './files'
 
 const BOM = '\uFEFF'
 
-const notUtf8 = (path: string): Error => new Error(`${path} is not UTF-8 text. Save it as UTF-8, then try again.`)
+export const notUtf8 = (path: string): Error =>
+  new Error(`${path} is not UTF-8 text. Save it as UTF-8, then try again.`)
 
 /** The first that the text has. */
 export const lineEndingOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n'

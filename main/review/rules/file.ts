@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer'
 import { statSync } from 'node:fs'
 import { UsageError } from '../../../contract/errors'
 import { LIMITS } from '../../../contract/limits'
-import { bytesOf, readText } from '../../store/files'
+import { readText } from '../../store/files'
+import { isSavedAsUtf8, notUtf8 } from '../../store/text-form'
 import { overLimit } from './parse'
 
 // A character, and so the BOM, takes three bytes at most.
@@ -14,6 +14,6 @@ export function readRulesFile(path: string): string {
   if (!stats?.isFile()) throw new UsageError(`${path} is not a file. Give the path of a ruleset in Markdown.`)
   if (stats.size > MOST_BYTES) throw overLimit(`${LIMITS.rulesetChars} characters`)
   const text = readText(path) ?? ''
-  if (!isUtf8(bytesOf(path))) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8, then try again.`)
+  if (!isSavedAsUtf8(path)) throw notUtf8(path)
   return text
 }

@@ -1,8 +1,9 @@
 // All that Slipway keeps of a project, as two text files, and the way back from them.
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { readdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
+import { filesUnder } from './folder'
 import { CHECKOUT, writeFiles } from './project'
 
 /** Found on PATH, so that no commit names a folder of this machine. */
@@ -26,8 +27,7 @@ export function saveState(project, folder) {
   const neutral = (text) =>
     text.replaceAll(base, '/base').replaceAll(CHECKOUT, '/slipway').replaceAll(homeName(project), NEUTRAL_HOME)
   const files = [join(root, '.git/slipway'), join(base, 'data')]
-    .flatMap((top) => readdirSync(top, { recursive: true, withFileTypes: true }))
-    .flatMap((entry) => (entry.isFile() ? join(entry.parentPath, entry.name) : []))
+    .flatMap(filesUnder)
     .filter((path) => !LEFT_OUT.test(path))
     .sort()
     .map((path) => [neutral(relative(base, path)), neutral(readFileSync(path, 'utf8'))])

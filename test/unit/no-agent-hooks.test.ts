@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { builtInAgent } from '../../main/workers/agents/adapter'
 import { ADAPTERS } from '../../main/workers/routing'
-import { tempFolder } from '../support/folder'
+import { filesUnder, tempFolder } from '../support/folder'
 
 // How each CLI is given a hook: Claude Code's and Gemini's `hooks`, Codex's `notify`, and OpenCode's `plugin`.
 const GIVES_A_HOOK = /\b(hooks|notify|plugins?)\b\\?"?\s*[:=.]|--plugin/i
@@ -29,9 +28,7 @@ test.each(ADAPTERS.map((adapter) => [adapter.provider, adapter]))(
         return [agent.headless(turn), agent.interactive(turn, 'Go')]
       }),
     )
-    const written = readdirSync(folder, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
+    const written = filesUnder(folder).map((file) => readFileSync(file, 'utf8'))
     for (const given of [...programs.map(({ args, env }) => JSON.stringify([args, env])), ...written])
       expect(given).not.toMatch(GIVES_A_HOOK)
     expect([readdirSync(home), readdirSync(cwd)]).toEqual([[], []])

@@ -11,7 +11,8 @@ const THRIFTY = {
   nodeFlags: ['--no-opt', '--min-semi-space-size=16'],
 }
 
-export const test = base.extend({
+/** For a test that changes what the whole process shares. Vitest ignores `.sequential` after `.concurrent`. */
+export const testAlone = base.extend({
   open: async ({ onTestFinished }, provide) => {
     await provide(async (options) => {
       const project = await makeProject({ ...THRIFTY, ...options })
@@ -19,7 +20,9 @@ export const test = base.extend({
       return project
     })
   },
-}).concurrent
+})
+
+export const test = testAlone.concurrent
 
 export const folderOf = ({ worktree, name }) => join(worktree, 'fab/changes', name)
 

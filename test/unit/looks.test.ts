@@ -14,11 +14,11 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { vi } from 'vitest'
+import { onTestFinished, TestRunner, vi } from 'vitest'
 import { commitChanges } from '../../main/git/commit'
 import { Repository } from '../../main/git/repository'
 import { addWorktree, Worktree } from '../../main/git/worktree'
-import { test } from '../support/pipeline'
+import { test, testAlone } from '../support/pipeline'
 import { writeFiles } from '../support/project'
 
 const OWN = ['fab/changes/w', 'docs/memory']
@@ -42,19 +42,22 @@ function plainTree({ env, base }, { path }) {
   return execFileSync('sh', ['-c', script], options).trim()
 }
 
-/** A look then holds however slow the machine is. The whole process has the one clock, so such a test runs alone. */
-function stopTheClock(onTestFinished) {
-  const clock = vi.spyOn(performance, 'now').mockReturnValue(0)
-  onTestFinished(() => clock.mockRestore())
-  return clock
+function setClock(clock, now) {
+  if (TestRunner.getCurrentTest().concurrent) throw new Error('The whole process has the one clock. Use testAlone.')
+  const reading = vi.spyOn(clock, 'now').mockImplementation(now)
+  onTestFinished(() => reading.mockRestore())
+  return reading
 }
+
+/** A look then holds however slow the machine is. */
+const stopTheClock = () => setClock(performance, () => 0)
 
 const pathsOf = ({ changes }) => changes.map(({ path }) => path)
 
-test.sequential(
+testAlone(
   'after any edits of a job and of Slipway, a look and a glance are what plain git sees',
-  async ({ open, expect, onTestFinished }) => {
-    stopTheClock(onTestFinished)
+  async ({ open, expect }) => {
+    stopTheClock()
     const project = await open({ remote: 'none', files: FILES })
     const worktree = await checkedOut(project)
     const own = ['fab/changes/w/.status.yaml', 'docs/memory/index.md', 'docs/memory/a/b.md', 'docs/memory/x.log']
@@ -84,10 +87,10 @@ test.sequential(
   },
 )
 
-test.sequential(
+testAlone(
   'a glance looks at every file once time has passed, git has run, or Slipway may have written elsewhere',
-  async ({ open, expect, onTestFinished }) => {
-    const clock = stopTheClock(onTestFinished)
+  async ({ open, expect }) => {
+    const clock = stopTheClock()
     const project = await open({ remote: 'none', files: FILES })
     const worktree = await checkedOut(project)
     const reasons = [
@@ -105,10 +108,10 @@ test.sequential(
   },
 )
 
-test.sequential.for([0, 1050])(
+testAlone.for([0, 1050])(
   "after Slipway's own commit, %d ms after the checkout, a glance is what plain git sees",
-  async (wait, { open, expect, onTestFinished }) => {
-    stopTheClock(onTestFinished)
+  async (wait, { open, expect }) => {
+    stopTheClock()
     const project = await open({ remote: 'none', files: FILES })
     const worktree = await checkedOut(project)
     await sleep(wait)
@@ -197,23 +200,20 @@ test("a checkout that nobody edits leaves git's doubt without a new index", asyn
   expect(statSync(index).size).toBe(first.size)
 })
 
-test.sequential(
-  'the recent code is that of the last whole look only while that holds',
-  async ({ open, expect, onTestFinished }) => {
-    const clock = stopTheClock(onTestFinished)
-    const worktree = await checkedOut(await open({ remote: 'none', files: FILES }))
-    const recent = async () => pathsOf({ changes: await worktree.recentChanges() })
-    writeFiles(worktree.path, { 'src/file1.txt': 'by a job' })
-    await worktree.snapshot('after')
-    writeFiles(worktree.path, { 'src/file2.txt': 'by a person' })
-    expect(await recent()).toEqual(['src/file1.txt'])
-    clock.mockReturnValue(1001)
-    expect(await recent()).toEqual(['src/file1.txt', 'src/file2.txt'])
-  },
-)
+testAlone('the recent code is that of the last whole look only while that holds', async ({ open, expect }) => {
+  const clock = stopTheClock()
+  const worktree = await checkedOut(await open({ remote: 'none', files: FILES }))
+  const recent = async () => pathsOf({ changes: await worktree.recentChanges() })
+  writeFiles(worktree.path, { 'src/file1.txt': 'by a job' })
+  await worktree.snapshot('after')
+  writeFiles(worktree.path, { 'src/file2.txt': 'by a person' })
+  expect(await recent()).toEqual(['src/file1.txt'])
+  clock.mockReturnValue(1001)
+  expect(await recent()).toEqual(['src/file1.txt', 'src/file2.txt'])
+})
 
-test.sequential('what a post-checkout hook writes is in the first glance', async ({ open, expect, onTestFinished }) => {
-  stopTheClock(onTestFinished)
+testAlone('what a post-checkout hook writes is in the first glance', async ({ open, expect }) => {
+  stopTheClock()
   const project = await open({ remote: 'none', files: FILES })
   project.write({ '.git/hooks/post-checkout': '#!/bin/sh\nprintf new > src/file499.txt\ntouch made\n' })
   expect(pathsOf(await (await checkedOut(project)).glance('before'))).toEqual(['made', 'src/file499.txt'])
@@ -302,13 +302,12 @@ test('a whole run with no checksum in the index ships only what its jobs wrote @
   expect(project.remoteGit('diff', '--name-status', 'main', json.branch, '--', 'src')).toBe('M\tsrc/greet.js')
 })
 
-test.sequential("an edit is seen where the file system's clock is behind", async ({ open, expect, onTestFinished }) => {
+testAlone("an edit is seen where the file system's clock is behind", async ({ open, expect }) => {
   const project = await open({ remote: 'none', files: FILES })
   await sleep(1010 - (Date.now() % 1000))
   const worktree = await checkedOut(project)
   const { now } = Date
-  const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + 2000)
-  onTestFinished(() => clock.mockRestore())
+  setClock(Date, () => now() + 2000)
   // Git writes the index in the tick of the last files, or later.
   project.gitIn(worktree.path, 'update-index', '--force-write-index')
   await worktree.snapshot('before')
@@ -345,25 +344,22 @@ exec "${readlinkSync(join(project.bin, 'git'))}" "$@"\n`
   expect(snapshots.map((commit) => project.git('show', `${commit}:src/file1.txt`))).toContain('mine')
 })
 
-test.sequential(
-  'a copy of the index that a kill has left goes a day later',
-  async ({ open, expect, onTestFinished }) => {
-    const project = await open({ remote: 'none' })
-    const worktree = await checkedOut(project)
-    await worktree.snapshot('before')
-    const left = ['slipway-index-killed', 'slipway-index-killed.lock']
-    for (const name of left) {
-      writeFileSync(join(worktree.gitDir, name), '')
-      // A copy bears the time of the index, which says nothing of its age.
-      utimesSync(join(worktree.gitDir, name), 0, 0)
-    }
-    const afterLook = async () => {
-      await worktree.snapshot('later')
-      return readdirSync(worktree.gitDir).filter((name) => name.includes('index'))
-    }
-    expect(await afterLook()).toEqual(['index', ...left])
-    const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 25 * 3_600_000)
-    onTestFinished(() => clock.mockRestore())
-    expect(await afterLook()).toEqual(['index'])
-  },
-)
+testAlone('a copy of the index that a kill has left goes a day later', async ({ open, expect }) => {
+  const project = await open({ remote: 'none' })
+  const worktree = await checkedOut(project)
+  await worktree.snapshot('before')
+  const left = ['slipway-index-killed', 'slipway-index-killed.lock']
+  for (const name of left) {
+    writeFileSync(join(worktree.gitDir, name), '')
+    // A copy bears the time of the index, which says nothing of its age.
+    utimesSync(join(worktree.gitDir, name), 0, 0)
+  }
+  const afterLook = async () => {
+    await worktree.snapshot('later')
+    return readdirSync(worktree.gitDir).filter((name) => name.includes('index'))
+  }
+  expect(await afterLook()).toEqual(['index', ...left])
+  const tomorrow = Date.now() + 25 * 3_600_000
+  setClock(Date, () => tomorrow)
+  expect(await afterLook()).toEqual(['index'])
+})

@@ -1,6 +1,6 @@
 // Archives and restores a change that has a worktree. Everything is saved before the record is written, and the
 // worktree then goes in one rename, so after a crash it is either whole or not needed.
-import { cpSync, existsSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, renameSync, rmSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { messageOf } from '../../contract/errors'
@@ -22,6 +22,7 @@ import {
   shelvedFolder,
 } from '../store/archive-record'
 import { openChangeRecord } from '../store/change-record'
+import { copyTree } from '../store/copy'
 import { listFolder } from '../store/files'
 import { markAbandoned } from './mark'
 import { type OwnFiles, ownFiles, survey } from './survey'
@@ -43,7 +44,7 @@ const EVERYTHING = { recursive: true, force: true }
 const archiveRef = (name: string): string => `refs/slipway/archive/${name}`
 const ignoredFolder = ({ places }: Repository, name: string): string => join(places.jobs(name), 'ignored')
 const trashOf = ({ places }: Repository, name: string): string => `${places.worktree(name)}.removing`
-const copy = (from: string, to: string): void => cpSync(from, to, { ...EVERYTHING, verbatimSymlinks: true })
+const copy = (from: string, to: string): void => copyTree(from, to, { verbatimSymlinks: true })
 
 export const isStanding = (path: string): boolean => existsSync(join(path, '.git'))
 
@@ -203,7 +204,7 @@ async function rebuild(repository: Repository, name: string, saved: ArchiveRecor
 
   // Where git ignores `fab/`, the snapshot lacks the change's own files.
   const [folder, shelved] = [folderIn(path, name), shelvedFolder(repository.places, name)]
-  if (existsSync(shelved)) cpSync(shelved, folder, { recursive: true, force: false, verbatimSymlinks: true })
+  if (existsSync(shelved)) copyTree(shelved, folder, { force: false, verbatimSymlinks: true })
   markAbandoned(folder, false)
   if (existsSync(ignoredFolder(repository, name))) copy(ignoredFolder(repository, name), path)
   // A worktree that is deleted by hand is made again from the newest snapshot.

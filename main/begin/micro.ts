@@ -1,10 +1,10 @@
 // A change is micro when it edits one spot, alters no behaviour that anything relies on, and teaches the memory nothing.
-import { statSync } from 'node:fs'
 import { resolve, sep } from 'node:path'
 import { z } from 'zod'
 import { oneLine } from '../../contract/words'
 import { scoreIntake } from '../changes/confidence'
 import { affectedMemory, intakeQuestions } from '../changes/intake'
+import { leadsToFile } from '../store/files'
 
 const EDIT_CHARS = 400
 export const MICRO_ADVICE = 'This looks quicker to fix by hand than to run through the pipeline.'
@@ -21,16 +21,7 @@ export function microEdit(claim: MicroClaim | null | undefined, intake: string, 
   const path = resolve(worktree, claim.path)
   const isSure = scoreIntake(intake).assumptions.every(({ grade }) => grade === 'certain' || grade === 'confident')
   const isPlain = isSure && intakeQuestions(intake).length === 0 && affectedMemory(intake).length === 0
-  return isPlain && path.startsWith(worktree + sep) && isFile(path)
+  return isPlain && path.startsWith(worktree + sep) && leadsToFile(path)
     ? oneLine(`${claim.path}: ${claim.edit}`, EDIT_CHARS)
     : null
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile()
-  } catch {
-    // An agent's path can be wrong in more ways than being absent.
-    return false
-  }
 }

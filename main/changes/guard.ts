@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { LIMITS } from '../../contract/limits'
+import { copyIfThere } from '../store/copy'
 import { makeFolder, readText } from '../store/files'
 import { refuseStrayLinks } from '../store/links'
 import { copyFile, writeInForm } from '../store/text-form'
@@ -17,7 +18,7 @@ const WRITTEN_BY: Record<string, string> = { [INTAKE_FILE]: 'intake', [PLAN_FILE
 export function keepChangeFiles(folder: string, keptIn: string): void {
   makeFolder(keptIn)
   for (const name of GUARDED_FILES) {
-    if (readText(join(folder, name)) !== null) copyFile(join(folder, name), join(keptIn, name))
+    if (readText(join(folder, name)) !== null) copyIfThere(join(folder, name), join(keptIn, name))
   }
 }
 

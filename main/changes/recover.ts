@@ -1,7 +1,7 @@
 // Puts back a change's own files from the copies that are kept before each job, or else from git.
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Repository } from '../git/repository'
+import { copyIfThere } from '../store/copy'
 import { writeText } from '../store/files'
 import { keptCopies } from '../store/job-folders'
 import { copyFile, readMarkdown } from '../store/text-form'
@@ -44,8 +44,7 @@ export async function recoverFiles(repository: Repository, entry: ChangeEntry): 
     const source =
       kept.find((folder) => isSound(folder, file)) ?? (await committedCopy(repository, entry, file, join(aside, 'git')))
     if (!source) continue
-    const isDamaged = existsSync(path)
-    if (isDamaged) copyFile(path, join(aside, file))
+    const isDamaged = copyIfThere(path, join(aside, file))
     copyFile(join(source, file), path)
     // The copy may be from before a rename.
     if (file === STATUS_FILE && readStatusFile(entry.folder).document.get('name') !== entry.name)

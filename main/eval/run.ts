@@ -1,6 +1,6 @@
 // An evaluation is a deep review like any other, of the planted repositories, by the person's own reviewer.
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { isAbsolute, join } from 'node:path'
 import type { EvalRequest } from '../../contract/eval'
@@ -18,6 +18,7 @@ import { keepReview, type ReviewFile } from '../review/kept/store'
 import { freezeRules } from '../review/rules/freeze'
 import { commandOf, DEFAULT_SETTINGS, readSettings, type Settings } from '../settings/settings'
 import { requireTrust } from '../settings/trust'
+import { leadsToFile } from '../store/files'
 import { quoted } from '../workers/agents/command'
 import type { Opener } from '../workers/workbench'
 import { openApp, plant } from './plant'
@@ -71,8 +72,7 @@ const WORD = /(?:'[^']*'|"[^"]*"|[^\s'";&|<>()])+/g
 export function anchored(command: string, root: string): string {
   return command.replace(WORD, (word) => {
     const path = word.replace(/^(['"])(.*)\1$/, '$2')
-    const isFile =
-      /[./]/.test(path) && !isAbsolute(path) && existsSync(join(root, path)) && statSync(join(root, path)).isFile()
+    const isFile = /[./]/.test(path) && !isAbsolute(path) && leadsToFile(join(root, path))
     return isFile ? quoted(join(root, path)) : word
   })
 }

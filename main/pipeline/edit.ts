@@ -1,5 +1,4 @@
 // A person's edit of the intake or the plan, and what follows from it.
-import { lstatSync } from 'node:fs'
 import { basename } from 'node:path'
 import { isIntakeConfirmation, isPlanApproval } from '../../contract/approvals'
 import { UsageError } from '../../contract/errors'
@@ -17,7 +16,7 @@ import { moveStage, saveConfidence, saveFields } from '../changes/status-writer'
 import type { Repository } from '../git/repository'
 import { privateCommit } from '../git/trees'
 import type { ChangeRecordFile } from '../store/change-record'
-import { readText } from '../store/files'
+import { readText, statsOf } from '../store/files'
 import { writeInForm } from '../store/text-form'
 import { withEditedIntake } from './adopted/intake'
 import type { Extensions } from './extensions'
@@ -70,7 +69,7 @@ export async function editDocument(change: Edited, edit: Edit): Promise<Omit<Alt
 function currentText(folder: string, { document, version }: Edit): string {
   const current = readDocument(folder, document)
   if (!current) throw new UsageError(`There is no ${document} yet. Continue the change to have it written.`)
-  if (lstatSync(pathOf(folder, document)).isSymbolicLink())
+  if (statsOf(pathOf(folder, document))?.isSymbolicLink())
     throw new UsageError(`The ${document} is a link to another file. Edit that file itself.`)
   if (current.version !== version)
     throw new Error(`The ${document} has changed since you began to edit it, so your text was not saved.`)

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { Quitting } from '../../contract/errors'
 import type { ChangeType, Lane, Stage } from '../../contract/stages'
@@ -29,6 +29,7 @@ import {
   type Origin,
   removeChangeRecord,
 } from '../store/change-record'
+import { copyTree } from '../store/copy'
 import { refuseStrayLinks } from '../store/links'
 import { notify, type Opener, restate } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
@@ -197,8 +198,7 @@ async function seedFolder(run: ChangeRun): Promise<void> {
   refuseStrayLinks(changeFolder)
   if (sentence === null) {
     // A branch with work on it already has the newer copy.
-    if (tip === base || !existsSync(changeFolder))
-      cpSync(join(repository.root, CHANGES_FOLDER, work), changeFolder, { recursive: true })
+    if (tip === base || !existsSync(changeFolder)) copyTree(join(repository.root, CHANGES_FOLDER, work), changeFolder)
     if (tip === base && isSound(changeFolder, PLAN_FILE) && readPlan(changeFolder)?.tasks.some(({ done }) => done)) {
       const advice = 'If their code is only in your checkout, copy it to the worktree, or untick them.'
       restate(run, 'ticks', `Its plan has ticked tasks, and only its folder came from your checkout. ${advice}`)

@@ -1,4 +1,3 @@
-import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { NeedsPerson } from '../../contract/errors'
 import { count, listSome } from '../../contract/words'
@@ -7,6 +6,7 @@ import { forkPoint } from '../git/history'
 import { fetchBranch, remoteTip } from '../git/remote'
 import { settleMemoryConflicts } from '../memory/regenerate'
 import { pushRemoteOf } from '../store/change-record'
+import { copyTree } from '../store/copy'
 import { newJobFolder } from '../workers/workbench'
 import { freshTarget } from './adopted/run'
 import { bringInOnRecord, recordBroughtIn } from './bring-in'
@@ -27,9 +27,9 @@ export async function bringInCommits(run: ChangeRun, from: string, to: string): 
   const { record, worktree, changeFolder, work } = run
   // Another machine keeps a tracked change's folder too. The issue is what the two share, so this one's stays whole.
   const own = record.data.tracked && join(newJobFolder(run, 'bring-in'), 'change')
-  if (own) cpSync(changeFolder, own, { recursive: true, verbatimSymlinks: true })
+  if (own) copyTree(changeFolder, own, { verbatimSymlinks: true })
   const brought = await bringInOnRecord(run, { from, to, head: to }).finally(() => {
-    if (own) cpSync(own, changeFolder, { recursive: true, verbatimSymlinks: true })
+    if (own) copyTree(own, changeFolder, { verbatimSymlinks: true })
   })
   const others = brought.filter((path) => !own || !path.startsWith(`${CHANGES_FOLDER}/${work}/`))
   return settleMemoryConflicts(worktree.git, others)

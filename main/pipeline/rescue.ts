@@ -8,10 +8,10 @@ import { isSound } from '../changes/recover'
 import { STATUS_FILE } from '../changes/status'
 import { replaySnapshot } from '../git/replay'
 import type { ChangeRecord } from '../store/change-record'
+import { copyIfThere } from '../store/copy'
 import { makeFolder } from '../store/files'
 import { atRestIn, noteRest } from '../store/job-folders'
 import type { Places } from '../store/places'
-import { copyFile } from '../store/text-form'
 import { notify } from '../workers/workbench'
 import type { ChangeRun } from './change-run'
 
@@ -39,8 +39,7 @@ export async function rescue(run: ChangeRun, snapshot: string): Promise<void> {
   const conflicts = await replaySnapshot(worktree, snapshot)
   if (!existsSync(join(changeFolder, STATUS_FILE))) {
     // The status comes last, so that a copy which is cut short is made again.
-    for (const file of GUARDED_FILES.toReversed().filter((each) => existsSync(join(spareFolder(run), each))))
-      copyFile(join(spareFolder(run), file), join(changeFolder, file))
+    for (const file of GUARDED_FILES.toReversed()) copyIfThere(join(spareFolder(run), file), join(changeFolder, file))
   }
   record.set({ rescuing: null, gitSettings: null, gitSettingsAtRest: null })
   notify(run, `The worktree was missing, and has been made again from snapshot ${shortCommit(snapshot)}.${conflicts}`)

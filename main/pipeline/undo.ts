@@ -12,10 +12,10 @@ import { windBackComments } from '../diff/comments'
 import { bringIn } from '../git/commit'
 import type { Worktree } from '../git/worktree'
 import { ChangeRecord, redoable } from '../store/change-record'
+import { copyIfThere } from '../store/copy'
 import { readText } from '../store/files'
 import { keptIn } from '../store/job-folders'
 import { RecordFile } from '../store/record-file'
-import { copyFile } from '../store/text-form'
 import { trackingAfterUndo } from '../store/tracking'
 import { keepCheckpoint, keptRecord } from '../workers/guarded'
 import { newJobFolder } from '../workers/workbench'
@@ -156,8 +156,7 @@ async function restoreFiles(run: ChangeRun, wanted: Moment, present: Moment, onR
   const withHistory = textAt(present, HISTORY_FILE) === null ? wanted : present
   for (const name of GUARDED_FILES) {
     const kept = join(keptIn((name === HISTORY_FILE ? withHistory : wanted).folder), name)
-    if (existsSync(kept)) copyFile(kept, join(changeFolder, name))
-    else rmSync(join(changeFolder, name), { force: true })
+    if (!copyIfThere(kept, join(changeFolder, name))) rmSync(join(changeFolder, name), { force: true })
   }
   saveFields(changeFolder, { prs })
   if (textAt(present, STATUS_FILE) !== null) carryChoices(keptIn(present.folder), changeFolder)

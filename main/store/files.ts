@@ -76,6 +76,15 @@ export function statsOf(path: string): Stats | undefined {
   }
 }
 
+export function leadsToFile(path: string): boolean {
+  try {
+    return statSync(path).isFile()
+  } catch {
+    // A path from an agent or a command line can be wrong in more ways than being absent.
+    return false
+  }
+}
+
 export function stampOf(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false })
   return stats ? `${stats.ino}-${stats.size}-${stats.mtimeMs}` : ''

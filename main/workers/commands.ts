@@ -1,10 +1,11 @@
-import { cpSync, existsSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { VerifyResult } from '../../contract/review'
 import { listSome } from '../../contract/words'
 import { type TreeChange, treeChanges } from '../git/trees'
 import type { Snapshot } from '../git/worktree'
 import { SETTINGS_FILE } from '../settings/settings'
+import { copyTree } from '../store/copy'
 import { OpenJob } from '../store/job-record'
 import { CommandCutOff } from './cut-off'
 import { guarded } from './guarded'
@@ -115,7 +116,7 @@ export async function furnishWorktree(bench: Workbench, copies: string[]): Promi
     const source = join(repository.root, path)
     if (!copies.includes(path)) uncopied.push(`slipway.copy names ${path}, which git tracks, so it was not copied.`)
     else if (!existsSync(source)) uncopied.push(`slipway.copy names ${path}, which is not in your checkout.`)
-    else cpSync(source, join(worktree.path, path), { recursive: true, force: false })
+    else copyTree(source, join(worktree.path, path), { force: false })
     worktree.looks.forget()
   }
   restate(bench, 'copy', ...uncopied)

@@ -1,10 +1,11 @@
-import { cpSync, existsSync, lstatSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { isFrozen } from '../changes/frozen'
 import { CHANGES_FOLDER } from '../changes/names'
 import type { Git } from '../git/git'
 import { withPrivateIndex } from '../git/trees'
-import { makeFolder } from '../store/files'
+import { copyTree } from '../store/copy'
+import { makeFolder, statsOf } from '../store/files'
 import type { Workbench } from './workbench'
 
 /** What some agent CLI loads unasked, at any depth. Letter case is ignored, as some file systems ignore it. */
@@ -32,8 +33,8 @@ export async function makeReadingCopy(bench: Workbench, tree: string): Promise<s
   await withPrivateIndex(worktree.gitDir, (env) => checkOutForReading(worktree.git, env, tree, copy, isWanted))
   if (changeFolder && !blindCopy && existsSync(changeFolder)) {
     const filter = (source: string): boolean =>
-      !lstatSync(source).isSymbolicLink() && !isLeftOut(relative(changeFolder, source).replaceAll('\\', '/'))
-    cpSync(changeFolder, join(copy, relative(worktree.path, changeFolder)), { recursive: true, filter })
+      statsOf(source)?.isSymbolicLink() === false && !isLeftOut(relative(changeFolder, source).replaceAll('\\', '/'))
+    copyTree(changeFolder, join(copy, relative(worktree.path, changeFolder)), { filter })
   }
   // The CLIs look upwards for instructions as far as the root of a repository, so the copy is one.
   await worktree.git.at(copy).run(['init'])

@@ -1,10 +1,11 @@
 // What a reviewer gets to read of a linked repository: a copy of the pinned commit, and never the person's checkout.
-import { lstatSync, readdirSync, rmSync } from 'node:fs'
+import { lstatSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { qualified } from '../../../contract/deep-words'
 import type { Pin } from '../../../contract/kept-review'
 import { listSome } from '../../../contract/words'
-import { makeFolder } from '../../store/files'
+import { listFolder, makeFolder } from '../../store/files'
+import { unlessGone } from '../../store/gone'
 import { checkOutForReading } from '../../workers/reading-copy'
 import type { LentFolder, Workbench } from '../../workers/workbench'
 import type { StageRequest } from '../deep/inquiry'
@@ -21,12 +22,12 @@ export interface LinkedCopies {
 function stampsIn(folders: LentFolder[]): Map<string, string> {
   const stamps = new Map<string, string>()
   const visit = (name: string, folder: string, within: string): void => {
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    for (const entry of listFolder(folder)) {
       const path = join(folder, entry.name)
       if (entry.isDirectory()) visit(name, path, `${within}${entry.name}/`)
       else {
-        const { size, ctimeNs } = lstatSync(path, { bigint: true })
-        stamps.set(qualified(name, within + entry.name), `${size} ${ctimeNs}`)
+        const stats = unlessGone(() => lstatSync(path, { bigint: true }))
+        if (stats) stamps.set(qualified(name, within + entry.name), `${stats.size} ${stats.ctimeNs}`)
       }
     }
   }

@@ -1,9 +1,9 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs'
+import { statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { UsageError } from '../../../contract/errors'
 import { FORMAT_FACTS } from '../../../contract/report-words'
 import type { Export, Report } from '../../../contract/reports'
-import { makeFolder } from '../../store/files'
+import { bytesOf, makeFolder } from '../../store/files'
 
 /** Under the report's own name, with a number if something else has that name. */
 export function exportInto(folder: string, { name, format, draft, text }: Report): Export {
@@ -29,6 +29,6 @@ function put(path: string, text: string): boolean {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
     const stats = statSync(path, { throwIfNoEntry: false })
-    return stats?.isFile() === true && stats.size === bytes.length && readFileSync(path).equals(bytes)
+    return stats?.isFile() === true && stats.size === bytes.length && bytesOf(path).equals(bytes)
   }
 }

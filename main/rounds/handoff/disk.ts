@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { ACTIVE_HANDOFF, ARCHIVE_FOLDER, isArchive, isBacklog, SIDE_BACKLOG } from '../../changes/handoff-paths'
 import { LIMITS } from '../../../contract/limits'
 import { listFolder, writeText } from '../../store/files'
+import { unlessGone } from '../../store/gone'
 import { lineEndingOf } from '../../store/text-form'
 
 const statsAt = (root: string, path: string): Stats | undefined =>
@@ -23,7 +24,7 @@ export function obstacleTo(root: string, path: string): string | null {
 
 /** Null where there is no plain file. */
 export const readPlain = (root: string, path: string): Buffer | null =>
-  obstacleTo(root, path) === null && statsAt(root, path) ? readFileSync(join(root, path)) : null
+  obstacleTo(root, path) === null ? (unlessGone(() => readFileSync(join(root, path))) ?? null) : null
 
 /** False where something is in the way, and nothing was written. */
 export function writePlain(root: string, path: string, bytes: Buffer): boolean {

@@ -5,6 +5,7 @@ import { UsageError } from '../../../contract/errors'
 import { LIMITS } from '../../../contract/limits'
 import { ACTIVE_HANDOFF } from '../../changes/handoff-paths'
 import { fenceAfter } from '../../store/fences'
+import { unlessGone } from '../../store/gone'
 import type { Inherited } from '../../store/inherited'
 
 const NAME = '(goal|established|current[ _]state|acceptance|next|tried)'
@@ -74,5 +75,6 @@ export function readHandoff(root: string): Inherited | null {
   if (!stats) return null
   if (!stats.isFile()) throw damaged(stats.isSymbolicLink() ? 'is a link' : 'is not a regular file')
   if (stats.size > LIMITS.handoffBytes) throw damaged(`is over the limit of ${LIMITS.handoffBytes / 1024} KB`)
-  return parseHandoff(new TextDecoder().decode(readFileSync(path)))
+  const bytes = unlessGone(() => readFileSync(path))
+  return bytes ? parseHandoff(new TextDecoder().decode(bytes)) : null
 }

@@ -1,4 +1,4 @@
-# docs/getting-started.md says what each system gets, and docs/contributing.md why there is no AppImage.
+# There is no AppImage: its files are mounted only while the app runs, and the terminal host must outlive a crash.
 appId: app.slipway.desktop
 artifactName: ${name}-${version}-${os}-${arch}.${ext}
 directories:
@@ -22,7 +22,14 @@ files:
   - '!node_modules/node-pty/{scripts,src,third_party,typings}{,/**}'
   - '!node_modules/node-pty/prebuilds/!(${platform}-${arch}){,/**}'
 electronLanguages: [en, en-US]
-# docs/threat-model.md says why each other fuse keeps its default.
+# The other fuses keep their defaults:
+#   runAsNode                         The CLI, the terminal host and the runner are the app's binary, run as Node. So
+#                                     run, it also takes --inspect.
+#   nodeOptions                       It also governs NODE_EXTRA_CA_CERTS, which a proxy or an Enterprise server may need.
+#   grantFileProtocolExtraPrivileges  Drafts from earlier releases are read once from file:. Electron 25 lacks this fuse,
+#                                     so that could not be tested with it off.
+#   the two for app.asar              The app has no archive.
+#   cookieEncryption                  Slipway keeps nothing in cookies.
 electronFuses:
   enableNodeCliInspectArguments: false
   # A changed binary with its old signature does not start on Apple silicon.

@@ -1,3 +1,8 @@
+# It signs only with these secrets:
+#
+#   MAC_CERTIFICATE, MAC_CERTIFICATE_PASSWORD              a Developer ID .p12, in base64
+#   APPLE_ID, APPLE_APP_SPECIFIC_PASSWORD, APPLE_TEAM_ID   to notarise
+#   WINDOWS_CERTIFICATE, WINDOWS_CERTIFICATE_PASSWORD      a .pfx, in base64
 name: Release
 
 on:

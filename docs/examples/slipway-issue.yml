@@ -1,8 +1,18 @@
-# Copy this to .github/workflows/. docs/plan-issues.md lists the secrets and the variables that it needs.
+# Copy this to .github/workflows/. A label on an issue then starts it:
 #
 #   slipway-plan     writes the plan, has it reviewed, and stops
 #   slipway          goes on to a pull request, and stops at any Acceptance command that is not in slipway.verify
 #   slipway-trusted  the same, and runs the plan's Acceptance commands unasked
+#
+# It needs these:
+#
+#   secret SLIPWAY_TOKEN       a machine user's token, for this repository alone; GITHUB_TOKEN is refused
+#   secret ANTHROPIC_API_KEY   the agent's key
+#   variable SLIPWAY_LOGIN     the machine user's login
+#   variable SLIPWAY_PACKAGE   a tarball's address or a git URL, to install Slipway from
+#
+# When a run needs a person, answer in a comment or edit the plan, and set the label again. To give a yes, assign the
+# issue to yourself and run it on your own machine. An issue's author can edit it until the job reads it.
 name: Slipway
 
 on:

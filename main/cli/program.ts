@@ -28,6 +28,7 @@ import { addSteeringCommands } from './commands/steering'
 import { addVetoCommand } from './commands/veto'
 import { addWorkerCommands } from './commands/workers'
 import { action } from './define'
+import { finePrint } from './fine-print'
 
 export const program = new Command('slipway')
   .description('Takes a sentence to a reviewed pull request: intake, apply, review, hydrate, ship, review-pr.')
@@ -50,6 +51,7 @@ Examples:
 Exit codes: 0 done, 1 failed, 2 usage, 3 needs a person.
 Settings are in fab/project/config.yaml. "slipway doctor" checks them.`,
   )
+  .addHelpText('afterAll', finePrint)
 
 action(program.argument('[path]', 'open this repository in the desktop app'), async () => {
   const [path] = program.args

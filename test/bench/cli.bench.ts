@@ -1,4 +1,5 @@
 // Each command is timed from its start to its exit, in turn with what it is compared with.
+// That includes the fixed cost of starting. `list` reads change folders in the checkout, spread over all stages.
 import { expect } from '@playwright/test'
 import { execFileSync } from 'node:child_process'
 import { CLI } from '../support/project'

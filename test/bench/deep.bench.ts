@@ -1,4 +1,9 @@
 // What a deep review costs Slipway itself, from the command to its exit, as the diff grows tenfold.
+// Time leaves out only the lifetimes of the agent's processes. CPU time is that of the CLI with its git processes, and
+// memory the peak resident size of the CLI plus that of the terminal host. All include the fixed cost of starting,
+// which lowers a ratio, so the amounts are printed too.
+// Left out: the pipeline, which writes the change's record whole for each request; `decomposed` with thousands of files;
+// and a large repository, where git looks at the date of every file after each request.
 import { expect } from '@playwright/test'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'

@@ -1,5 +1,6 @@
 // One `slipway serve` and one terminal host take every change to a pull request, ten at a time. Nothing is merged or
 // archived, so each change is still on the board, with its worktree, and its pull request is still followed.
+// Both figures are the two processes together, after a forced garbage collection. The window's page is left out.
 import { expect } from '@playwright/test'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'

@@ -1,4 +1,5 @@
 // `slipway batch` from its start to its exit, in a new repository each time. Every change ends in a pull request.
+// The stand-in for GitHub shares the cores. Writes to the real GitHub are paced at one a second, and these are not.
 import { expect } from '@playwright/test'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'

@@ -1,4 +1,6 @@
 // From the start of `slipway run` to its exit, against a script that does only what no pipeline could leave out.
+// There is no `verify`, and the run ends in a draft pull request on the stand-in for GitHub. The two alternate, each on
+// a fresh clone with a local remote. The run needs two cores and the script one, so a busy machine raises the ratio.
 import { expect } from '@playwright/test'
 import { execFile, execFileSync } from 'node:child_process'
 import { readFileSync, rmSync } from 'node:fs'

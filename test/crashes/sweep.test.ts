@@ -1,4 +1,5 @@
 // The whole crash sweep. POINTS=TEXT keeps to the points whose names begin with that, such as "light/host".
+// A name that fits none lists its scenario's points.
 import { afterAll, test } from 'vitest'
 import { play } from './play'
 import { SCENARIOS } from './scenarios'

@@ -1,4 +1,5 @@
 // What Slipway takes a model to be able to hold, and to judge. `slipway.models` overrules all of it.
+// The windows are from public sources. The profiles are a judgement, and were not measured.
 import type { Profile } from '../../../contract/deep-words'
 import type { Settings, StatedModel } from '../../settings/settings'
 

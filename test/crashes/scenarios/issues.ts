@@ -25,6 +25,7 @@ const onIssues = ({ github }) =>
 const TRACKED = { settings: { slipway: { verify: [ACCEPTANCE], watch: false } } }
 const OWNED = { assignees: [LOGIN], pulls: 1 }
 
+/** `run --issue`, with a repair of the plan and one of the code, the merge and the archive. */
 const issue = {
   project: TRACKED,
   jobs: { intake: 1, plan: 2, 'review-plan': 2, apply: 2, review: 3, hydrate: 1 },
@@ -66,6 +67,7 @@ const issue = {
   },
 }
 
+/** `run --publish`, with a question that blocks the issue and has its work pushed. */
 const publish = {
   project: TRACKED,
   jobs: { intake: 1, plan: 1, 'review-plan': 1, asking: 1, apply: 1, review: 1, hydrate: 1 },
@@ -137,6 +139,7 @@ function withNewGoal({ project, journal }, plan, ended) {
   }
 }
 
+/** A person rewrites the goal on GitHub once the code has passed review. */
 const replanned = {
   project: TRACKED,
   jobs: { 'review-plan': 2, apply: 2, review: 2, hydrate: 1 },
@@ -165,6 +168,7 @@ const replanned = {
 const UNWANTED_GOAL = 'People are sent away.'
 const LOCAL_GOAL = 'People are greeted in verse.'
 
+/** An outsider's two edits of the plan: one is declined, and one conflicts and is approved. */
 const disputed = {
   project: TRACKED,
   jobs: replanned.jobs,
@@ -204,6 +208,7 @@ const disputed = {
   end: { ...replanned.end, isPutBack: true, keptGoals: [UNWANTED_GOAL, LOCAL_GOAL] },
 }
 
+/** A plan is broken on GitHub and put back, and then blocked there and let go. */
 const broken = {
   project: TRACKED,
   jobs: { 'review-plan': 1, apply: 1, review: 1, hydrate: 1 },

@@ -82,6 +82,7 @@ const rounds = {
   },
 }
 
+/** A deep review of a branch, which is then posted. */
 const deep = {
   project: { settings: VERIFY },
   jobs: { 'review-risk': 1, 'review-comprehension': 1, review: 2, 'review-deletions': 1, 'review-verification': 1 },
@@ -123,6 +124,7 @@ const deep = {
   },
 }
 
+/** Abandon, archive and restore. */
 const archive = {
   project: { files: { '.gitignore': '.env\n', 'src/old.js': '// Old\n' } },
   jobs: { apply: 1 },
@@ -174,6 +176,7 @@ const archive = {
   },
 }
 
+/** From apply to the pull request, with writers on their own screens. */
 const pane = {
   jobs: { apply: 1, review: 1, hydrate: 2 },
   async play(person) {
@@ -214,6 +217,10 @@ function fatesOfEdits({ project, journal, edits, heard }, { name, branch, worktr
   return fates
 }
 
+/**
+ * Each line that a person writes must end in the worktree, on the pushed branch, or in a snapshot that Slipway has
+ * named. One that was pushed must be in the last reviewer's diff.
+ */
 const edits = {
   project: { settings: VERIFY, files: { 'src/tracked.js': '// From the start\n' } },
   jobs: { intake: 1, plan: 1, apply: 1, review: 1, hydrate: 2 },

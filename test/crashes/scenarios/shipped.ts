@@ -21,6 +21,7 @@ import {
   VERIFY,
 } from './common'
 
+/** A local merge that conflicts, its repair, and the merge. */
 const conflict = {
   project: { remote: 'local', settings: VERIFY },
   jobs: { apply: 2, review: 2, hydrate: 1 },
@@ -76,6 +77,7 @@ const conflict = {
   },
 }
 
+/** `pr --repair` of a failed check, and then of a conflict. */
 const mended = {
   project: { settings: VERIFY },
   jobs: { apply: 3, review: 3, hydrate: 1 },
@@ -117,6 +119,7 @@ const mended = {
   },
 }
 
+/** `slipway watch` repairs a failed check, and then answers a comment. */
 const watched = {
   project: { settings: { slipway: { ...VERIFY.slipway, watch_seconds: 0.1 } } },
   jobs: { apply: 3, review: 3, hydrate: 1, triage: 1 },
@@ -156,6 +159,7 @@ const watched = {
   },
 }
 
+/** A change on another, which moves to the default branch when that one is squashed. */
 const stack = {
   project: { settings: VERIFY },
   jobs: { intake: 1, plan: 1, apply: 1, review: 2, hydrate: 2 },
@@ -205,6 +209,7 @@ const stack = {
   },
 }
 
+/** `--unstack`, once the pull request below is closed. */
 const unstacked = {
   project: { settings: VERIFY },
   jobs: { intake: 1, plan: 1, apply: 1, review: 3, hydrate: 2 },

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import type { BacklogItem } from '../../contract/archive'
 import { LIMITS } from '../../contract/limits'
 import { bytesOf, readVerbatim, writeText } from '../store/files'
+import { notUtf8 } from '../store/text-form'
 
 const BOM = '\uFEFF'
 const NEW_INDEX = '# Archive Index\n\n'
@@ -12,7 +13,7 @@ const NO_DESCRIPTION = '(no description — pre-index archive)'
 function editText(path: string, edit: (text: string) => string): void {
   const before = readVerbatim(path, LIMITS.documentBytes) ?? ''
   const bytes = bytesOf(path)
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`)
+  if (!isUtf8(bytes) || bytes.includes(0)) throw notUtf8(path)
   const after = edit(before)
   if (after !== before) writeText(path, (bytes.toString('utf8', 0, 3) === BOM ? BOM : '') + after)
 }

@@ -6,6 +6,7 @@ import { LIMITS } from '../../contract/limits'
 import { count } from '../../contract/words'
 import { checkBody, describeFault, OVERSIZE } from '../plans/body/check'
 import { parseBody } from '../plans/body/parse'
+import { notUtf8 } from '../store/text-form'
 import { readInput } from './input'
 import { type GlobalOptions, note, print } from './output'
 
@@ -31,7 +32,7 @@ function textOf(bytes: Buffer, name: string): string {
     throw new Error(`${name} is UTF-16 text. Save it as UTF-8, then try again.`)
   if (bytes.includes(0)) throw new Error(`${name} is a binary file. Give a plan in Markdown.`)
   if (bytes.length > MOST_BYTES) throw new Error(`${name}: ${OVERSIZE}`)
-  if (!isUtf8(bytes)) throw new Error(`${name} is not UTF-8 text. Save it as UTF-8, then try again.`)
+  if (!isUtf8(bytes)) throw notUtf8(name)
   const text = bytes.toString()
   if (!text.trim()) throw new Error(`${name} is empty. Give a plan in Markdown.`)
   return text

@@ -2,6 +2,7 @@ import { LIMITS } from '../../../contract/limits'
 import type { Rule } from '../../../contract/rules'
 import type { RuleWarning } from '../../../contract/rulesets'
 import { oneLine } from '../../../contract/words'
+import { notUtf8 } from '../../store/text-form'
 import { checkGlob } from './applies'
 import { type Block, splitBlocks, type Warn } from './blocks'
 import { checkLength, whyText } from './patterns'
@@ -36,7 +37,7 @@ const HOW_TO_WRITE = 'A rule begins with a heading such as "### 7. Title".'
 export function readDocument(text: string): ParsedDocument {
   const document = text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n')
   if (document.length > LIMITS.rulesetChars) throw overLimit(`${LIMITS.rulesetChars} characters`)
-  if (document.includes('\0')) throw new Error('The document is not UTF-8 text. Save it as UTF-8, then try again.')
+  if (document.includes('\0')) throw notUtf8('The document')
   const parsed = parseDocument(document)
   const { rules, warnings } = parsed
   if (rules.length === 0) {

@@ -2,16 +2,16 @@ import spawn from 'cross-spawn'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
+import { Git } from '../git/git'
 import { ROLES } from '../settings/providers'
 import { commandOf, type Settings } from '../settings/settings'
-import { writeText } from '../store/files'
-import { makeFolder } from '../store/files'
+import { makeFolder, writeText } from '../store/files'
 import { slipwayHome } from '../store/places'
 import { workerEnvironment } from '../system/environment'
-import { namesMissingScript } from '../system/missing-program'
+import { namesMissingScript, programOf } from '../system/missing-program'
 import { endProcessTree, markerOf } from '../system/process-tree'
 import { type Adapter, findProgram, homeOf, readTurn, searchPathOf } from '../workers/agents/adapter'
 import type { Turn } from '../workers/agents/agent'
@@ -62,12 +62,23 @@ export function describeRoles(settings: Settings): string {
   return (alike.size === 1 ? [...alike] : lines.map(({ line }) => line)).join('\n')
 }
 
+/** One that git ignores may be what `copy` or `setup` brings. */
+async function namesUncommittedScript(command: string, git: Git): Promise<boolean> {
+  const program = programOf(command)
+  if (!program?.includes('/') || isAbsolute(program)) return false
+  return (await git.text(['ls-files', '--others', '--exclude-standard', '--', program], { expect: [128] })) !== ''
+}
+
 async function examineUsed(route: Route, { settings, root, env, probe }: Surroundings): Promise<Result> {
   agentOn(settings, route, env)
   const command = commandOf(settings, route.provider)
   const [adapter, executable] = [adapterFor(route.provider), findProgram(route.provider, env)]
   if (command && namesMissingScript(command, root))
     throw new Error(`${command} does not exist. Correct its headless_command.`)
+  if (command && (await namesUncommittedScript(command, new Git(root, env)))) {
+    const advice = 'Give its absolute path, or commit and push it before you start a change.'
+    return { warning: `${command} is not committed, so no worktree will have it. ${advice}` }
+  }
   if (command || !adapter || !executable) return `runs ${command}`
 
   if (probe) return `signed in, at ${executable}. ${await probeModel(adapter, executable, route, env)}`

@@ -139,6 +139,17 @@ test('doctor looks for the program of a launcher, and does not run it @slow', as
   expect(project.git('status', '--short')).not.toContain('ran')
 })
 
+test("doctor warns of an agent's script that no worktree will have", async ({ open, expect }) => {
+  const project = await open({ remote: 'none' })
+  project.write({ 'my-agent': '#!/bin/sh\n' })
+  project.configure({ providers: { mine: { headless_command: './my-agent --quiet' } } })
+  const check = async () => (await project.slipway('doctor')).json.checks.find(({ name }) => name.includes('mine'))
+  expect(await check()).toMatchObject({ status: 'warning', detail: expect.stringContaining('absolute path') })
+  project.git('add', 'my-agent')
+  project.git('commit', '--message=Add the agent')
+  expect(await check()).toMatchObject({ status: 'ok' })
+})
+
 test('an answer past the limit, a missing command and a hung agent each say so @slow', async ({ open, expect }) => {
   const project = await open({
     script: { intake: (a) => (a.turn === 1 ? ' '.repeat(6 * 2 ** 20) : a.waitFor('never')) },

@@ -61,7 +61,7 @@ function failureOf(provider: string, ending: Ending): AgentFailure | null {
   const { kind, message } = crashOf(label, ending)
   const advice =
     `Check providers.${provider}.headless_command, and slipway.launcher if you have one. ` +
-    'It runs in the worktree, so a script must be committed or have an absolute path.'
+    'It runs in the worktree, so give a script its absolute path unless it was committed before the change began.'
   return { kind, message: SHELL_COULD_NOT_RUN.includes(ending.exitCode) ? `${message}\n${advice}` : message }
 }
 

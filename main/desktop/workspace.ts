@@ -113,6 +113,7 @@ export class Workspace {
     const frame = (this.frame = this.around.newFrame())
     const { window } = frame
     const kept = this.repository && this.around.memory.of(this.repository.root)
+    // Wayland takes the size, and lets no program choose a place.
     window.setBounds(onScreen(kept?.bounds ?? window.getBounds()))
     if (kept?.isMaximized) window.maximize()
     frame.connect(this.transport)

@@ -28,7 +28,7 @@ export const totalSpent = (all: Spending[]): Spending => ({
 
 export const spentOn = (jobs: JobRecord[]): Spending => totalSpent(jobs.map(spendingOf))
 
-/** In the person's own time zone. */
+/** In the person's own time zone. A clock that jumps can shift the day, and its budget with it. */
 const today = (): string => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
 
 /** One line for each job, in any repository. Appending a line is safe from several processes at once. */

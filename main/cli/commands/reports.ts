@@ -6,7 +6,11 @@ import { action } from '../define'
 export function defineReport(command: Command): void {
   action(
     command
-      .addOption(new Option('--format <format>', "default: by --out's extension, or markdown").choices(REPORT_FORMATS))
+      .addOption(
+        new Option('--format <format>', "default: by --out's extension, else markdown, or json with --json").choices(
+          REPORT_FORMATS,
+        ),
+      )
       .option('--out [path]', "save it in this file or folder (default: the repository's exports); never overwrites"),
     async () => (await import('../report')).report,
   )

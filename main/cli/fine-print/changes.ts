@@ -1,25 +1,24 @@
 export const CHANGES: Record<string, string> = {
   run: `Before the first job, Slipway checks the agent, your git identity, the fetch and the token, so a bad set-up costs
-nothing. With a fine-grained or an app's token it asks for a pull request that GitHub must refuse, and with --publish
-for such an issue, so nothing is made.
+nothing. To test what a fine-grained or an app's token may do, it asks for a pull request that GitHub must refuse, so
+nothing is made. With --publish it tests any token on an issue with no title.
 
 The id or the line of a backlog item that already has a change resumes it. Slipway reads no tracker: given a ticket
 alone, the agent reads it with its own tools, or asks you.
 
 The type is yours if you give one, and otherwise the intake job's. --trust does not cover Acceptance commands; one that
-is in slipway.verify needs no yes.`,
+is in slipway.verify needs no yes. "slipway plan --help" says more of --issue, and "slipway rounds --help" of --rounds.`,
 
-  continue: `A job's question is shown again after a crash. Otherwise, to continue without an answer runs that job again.
-So it does for a worker that was killed before it exited, even if it had written its answer. After a crash while a new
-base or someone's commits were coming in, the files that those change are put back, and a note names the snapshot that
+  continue: `To continue past a job's question with no answer runs that job again, unless a crash kept the question from
+being shown. A job whose worker was killed runs again too, even if it had written its answer. After a crash while a new base or someone's commits were coming in, the files that those change are put back, and a note names the snapshot that
 has any edits to them.
 
 A deep review's must-fix that verification could not settle waits for --confirm or --dismiss. An edit, an undo, a reset
 or --no-deep does not get past it while its lines are in the code. The pull request's body lists none of a deep review's
 findings; "slipway reviews post" sends them.
 
-After a plan review whose every finding had a false quote, --review-again works too. A finding that comes back in other
-words counts as new. A later edit to the plan's words voids its pass.
+A plan review that has stopped takes --answer or --regardless, and --review-again if every finding had a false quote. A
+finding that comes back in other words counts as new. A later edit to the plan's words voids its pass.
 
 --budget begins a new run of a goal, in which the counts of consults and of risky slices' deep reviews start again.
 
@@ -32,7 +31,7 @@ if that change may yet come back: after a merge commit, git counts its commits a
   proceed: `Given a sentence, it takes up a draft only if an agent shows, with quotes from both, that they ask for the same
 thing. In doubt it makes a new change.`,
 
-  switch: `The pointer is fab-kit's .fab-status.yaml in your checkout, which Slipway has git ignore.`,
+  switch: `The choice is kept as fab-kit's .fab-status.yaml in your checkout, which Slipway has git ignore.`,
 
   adopt: `The work keeps its commits, branch and pull request. An agent writes an intake from the diff, and none of the
 branch's code runs until you confirm that intake. That lets the code run as you, so Slipway names any other authors, and
@@ -69,7 +68,7 @@ pull request says so, and Slipway does not merge it.`,
 
   attach: `Whatever changes while you have taken over is reviewed. Edits in a reviewer's stripped copy are not kept.`,
 
-  stop: `They are ended by force after 3 seconds. The worker's edits stay.`,
+  stop: `Whatever has not ended after 3 seconds is killed. The worker's edits stay.`,
 
   workers: `A usage limit pauses its provider in every repository, until the reset or for 30 minutes. So does a command
 agent that gives no answer, and whose last lines say until when a usage limit lasts. A worker whose end nobody saw is
@@ -100,6 +99,6 @@ forgotten it.`,
 repository, a command that you save through Slipway is trusted too. fab-kit's other keys are ignored. A rule that cannot
 be read leaves its default in force.`,
 
-  init: `It also proposes config.yaml, the memory's index and lines for .gitignore. Code checks only that each of the
-agent's claims cites a file.`,
+  init: `It proposes the files of fab/project, the memory's index and lines for .gitignore. An agent drafts the prose, and
+code checks only that each of its claims cites a file.`,
 }

@@ -65,7 +65,7 @@ Its sections are Goal, Research, Steps, Acceptance, Do not touch, Open questions
 A v3 plan has no em dash, "---" line or absolute path. docks' own v3 tool may refuse a command with a pipe or an absolute
 path, and the hidden line in Slipway's records.
 
-  Mode            plan-and-implement or plan-only, which an unclear one means
+  Mode            plan-and-implement or plan-only; if unclear, plan-only
   Id              lowercase letters, digits and underscores; in prose, step:ID
   Files           paths from the root, with commas between; the reviewer is told
                   of changed files that no step names

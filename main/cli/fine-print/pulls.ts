@@ -1,7 +1,7 @@
 export const PULLS: Record<string, string> = {
-  pr: `Where GitHub refuses drafts, ship opens a normal pull request. It opens a new one if the last was closed, and stops
-if that was merged. One that the branch already had keeps its title and text, as does a Meta block that you have edited.
-From a PULL_REQUEST_TEMPLATE folder it takes the file named for the type, else "default", else the only one.
+  pr: `The ship stage opens the pull request, as a normal one where GitHub refuses drafts. Ship opens a new one if the last
+was closed, and stops if that was merged. One that the branch already had keeps its title and text, as does a Meta block that you have edited.
+From a PULL_REQUEST_TEMPLATE folder, ship takes the file named for the type, else "default", else the only one.
 
 --repair, like "continue --comments", starts the count of three repairs again, unless it only resumes a repair that was
 cut off.`,
@@ -29,7 +29,8 @@ has not run in this clone.
 
 To resolve a local conflict yourself, merge the branch with git, commit, and run this again to mark it as merged.`,
 
-  plan: `A plan goes in its issue's body, or in a comment if the body has someone's words. Its label follows along:
+  plan: `"slipway run --issue" and "run --publish" track a change on an issue. Its plan goes in the issue's body,
+or in a comment if the body has someone's words. Its label follows along:
 plan:drafting, plan:planned, plan:ongoing or plan:blocked. A new owner has it reviewed again. A step that is done or
 skipped stays so on the issue, even after an undo. Agents get comments only from people who have write access. While
 GitHub is down, planning and reviews go on, and "slipway continue" catches up.
@@ -49,8 +50,8 @@ any name. Several linked branches, or an unlinked one with Slipway's name for it
 With over 2 MB of copied files, no command's output is posted. An invisible U+2060 keeps posted output from mentioning
 anyone, and comes along when you copy it.`,
 
-  'plan show': `Each review is one comment, called a record. It says here which were ignored, and why. Only the owner's newest
-well-formed one counts, and not a pass that was edited, since anyone with write access can edit a comment. Slipway cannot
+  'plan show': `Each review is one comment, called a record. This command also names those that were ignored. Only the
+owner's newest well-formed one counts, and not a pass that was edited, since anyone with write access can edit a comment. Slipway cannot
 see a deleted record, so the one before it then counts.
 
   ### Code review round 2 - 2026-03-04

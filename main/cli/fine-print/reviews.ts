@@ -7,7 +7,8 @@ submodule or a file with no changed lines needs no quote.
 A deep review fetches both branches. If yours and the remote's have diverged, name origin/NAME or refs/heads/NAME. To
 work offline, name both as refs/heads/NAME. It exits 3 for an open must-fix or a spent budget. The same command resumes
 it if the branch has not moved, but does not run verify again: if that failed for an outside reason, use --fresh. One
-budget covers all resumes, by default slipway.budgets.change, and the total can pass it by one request.
+budget covers all resumes, by default slipway.budgets.change, and the total can pass it by one request. A review that is
+killed after its verdict is over: read it with "slipway reviews show".
 
 Verification gets no description, plan or git history, though that is no sandbox. The report's list of files read is
 checked against the logs of Claude Code, Gemini CLI and OpenCode, and rests on the word of any other agent.

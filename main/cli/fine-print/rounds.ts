@@ -11,9 +11,8 @@ A deep review comes after 3 slices or 12 files, at a milestone, and when a publi
 slice in each run gets its own. A consult never closes a finding. It also settles drift, where each review holds a rule
 more strictly than the last, if a reviewer declares that.
 
---standard and --persist are fixed at the start. A goal cannot be tracked on an issue, have its plan reviewed or change
-lanes. Until it is met, "skip apply", undo and line comments are refused. Of two goals that run --beside each other, the
-second to merge will conflict in the handoff files.
+A goal cannot be tracked on an issue, have its plan reviewed or change lanes. Until it is met, "skip apply", undo and line
+comments are refused.
 
 The handoff's archive also gets an entry when the goal is met or stops, but not at an error or Ctrl-C. In BACKLOG.md,
 Slipway's part lies between its two HTML comments. If yours is uncommitted or a link, docs/handoffs/BACKLOG.md is used.

@@ -34,6 +34,13 @@ export function runOrder(orderFile: string, env: NodeJS.ProcessEnv): void {
     ],
   })
 
+  function giveUp(events: Readable, reason: string, advice: string): void {
+    if (!finished) process.stdout.write(`Slipway stopped it: ${reason}.\n${advice}\n`)
+    // Closing the pipe would make the program print a failure of its own, below this one.
+    events.removeAllListeners('data').pause()
+    finish(FAILED)
+  }
+
   /** An event is held in memory until its line ends, and the owner reads them all, so a flood must be stopped here. */
   function stopAtFlood(events: Readable): void {
     let [allBytes, lineBytes] = [0, 0]
@@ -43,11 +50,8 @@ export function runOrder(orderFile: string, env: NodeJS.ProcessEnv): void {
       lineBytes = lineEnd < 0 ? lineBytes + chunk.length : chunk.length - lineEnd - 1
       if (allBytes <= LIMITS.eventLogBytes && lineBytes <= LIMITS.eventBytes) return
       const limits = `${inMegabytes(LIMITS.eventBytes)} for one event, or ${inMegabytes(LIMITS.eventLogBytes)} for a job`
-      process.stdout.write(`Slipway stopped it: what it printed is over the limit of ${limits}.\n`)
-      process.stdout.write('Look for a command that prints without end, or split the change.\n')
-      // Closing the pipe would make the program print a failure of its own, below this one.
-      events.removeAllListeners('data').pause()
-      finish(FAILED)
+      const advice = 'Look for a command that prints without end, or split the change.'
+      giveUp(events, `what it printed is over the limit of ${limits}`, advice)
     })
   }
 
@@ -56,7 +60,13 @@ export function runOrder(orderFile: string, env: NodeJS.ProcessEnv): void {
     const spent = { tokens: 0, costUsd: 0, lastKey: '' }
     stopAtFlood(events)
     createInterface({ input: events }).on('line', (line) => {
-      appendThroughNoLink(file, `${line}\n`)
+      try {
+        appendThroughNoLink(file, `${line}\n`)
+      } catch (error) {
+        // The answer is among the events. To end on the error would look like a lost terminal, and run the job again.
+        const advice = 'Look for a full disk, or a link in place of that file.'
+        return giveUp(events, `its events could not be saved (${String(error)})`, advice)
+      }
       const [event] = eventsIn(format, line)
       if (!event) return
       const told = format.narrate(event, process.cwd())

@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from '../support/pipeline'
 import { SENTENCE, writeFiles } from '../support/project'
 
-async function withMeteredAgent(open, model, slipway, more) {
-  const project = await open({ settings: { agent: { workers: 'opencode' }, slipway, ...more } })
+async function withMeteredAgent(open, model, slipway, more, script) {
+  const project = await open({ script, settings: { agent: { workers: 'opencode' }, slipway, ...more } })
   const wrapper = `#!/bin/sh\nexec node "${join(__dirname, '../support/fake-cli.mjs')}" "${project.base}" "$@"\n`
   writeFiles(project.base, { 'bin/opencode': wrapper, 'model.json': JSON.stringify(model) })
   return project
@@ -118,6 +118,20 @@ test("the day's budget counts every change, and can be set for the user @slow", 
   const run = async () => (await project.run('--until', 'intake')).code
   expect([await run(), await run(), await run()]).toEqual([0, 0, 3])
   expect((await project.slipway('workers')).json.today).toMatchObject({ tokens: 200, usd: 1 })
+})
+
+test('an agent whose events cannot be saved is stopped with the cause, and not run again', async ({ open, expect }) => {
+  const apply = (a) => {
+    const events = process.env.SLIPWAY_PACKET.replace(/[^/]+$/, 'events.jsonl')
+    a.fs.rmSync(events, { force: true })
+    a.fs.symlinkSync(`${process.env.HOME}/absent`, events)
+    return a.honestly()
+  }
+  const project = await withMeteredAgent(open, {}, {}, {}, { apply })
+  const { code, json } = await project.runPlanned('--until', 'apply')
+  expect([code, json.error]).toEqual([1, expect.stringContaining('its events could not be saved')])
+  expect(project.jobNames()).toEqual(['apply'])
+  expect(existsSync(join(project.home, 'absent'))).toBe(false)
 })
 
 test("a change's budget of time stops the job that runs past it", async ({ open, expect }) => {

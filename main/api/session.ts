@@ -6,6 +6,8 @@ import { type Link, linkTo } from './ownership'
 
 const OWNER_DIED =
   'The Slipway process that was doing this has ended. Nothing is lost: its worker goes on, and continuing the change rejoins it.'
+/** A watch must outlast any owner, and to ask for it twice does no harm. */
+const ASKED_OF_EACH_OWNER = 'pulls.watch'
 
 /** A lasting connection to one repository, whichever process owns it from moment to moment. */
 export class Session implements Transport {
@@ -32,7 +34,8 @@ export class Session implements Transport {
         return refusalOfOversized(name, input) ?? (await (await this.connect()).send(name, input))
       } catch (error) {
         if (!(error instanceof SocketClosed)) return { ok: false, failure: toFailure(error) }
-        if (error.code !== HANDED_OVER) return { ok: false, failure: { kind: 'failed', message: OWNER_DIED } }
+        if (error.code !== HANDED_OVER && name !== ASKED_OF_EACH_OWNER)
+          return { ok: false, failure: { kind: 'failed', message: OWNER_DIED } }
       }
     }
   }

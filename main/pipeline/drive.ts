@@ -1,6 +1,7 @@
 import { Quitting, toFailure } from '../../contract/errors'
 import type { Stage } from '../../contract/stages'
 import { notePullAfterRun } from '../pulls/reading'
+import { isWatched } from '../pulls/watching'
 import { requireTrust } from '../settings/trust'
 import { writeSetAside } from '../store/set-aside'
 import { rejoinOpenJob } from '../workers/rejoin'
@@ -94,8 +95,9 @@ export async function drive(run: ChangeRun, until: Stage, preflight?: () => Prom
   pauseDismissalWatch(run)
   // A change that was only waiting when Slipway closed takes up its wait at the next start. So does the watch.
   const wasQueued = record.data.waiting !== null || record.data.jobs.length === 0
+  const isStillWatched = record.data.isWatchRun && isWatched(run.repository, record.data)
   const goesOnLater = signal.aborted
-    ? signal.reason instanceof Quitting && (wasQueued || waitsForAnother || record.data.isWatchRun)
+    ? signal.reason instanceof Quitting && (wasQueued || waitsForAnother || isStillWatched)
     : waitsForAnother
   // To go on past a question that has been shown is to have its job tried again.
   const isUnshown = !record.data.need && (lastStep === null || signal.aborted)

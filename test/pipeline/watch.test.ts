@@ -159,6 +159,30 @@ test('a watch that was switched off takes up nothing when the app dies @slow', a
   expect(project.jobNames().slice(3)).toEqual(['apply'])
 })
 
+test('a repair whose watch was switched off is not taken up after a quit', async ({ open, expect }) => {
+  const { project, change, app, ended } = await watchedInRepair(open, expect)
+  await project.slipway('watch', change.name, '--off')
+  app.child.kill('SIGTERM')
+  await Promise.all([app.ended, ended])
+  const { ask } = await project.serve()
+  await ask('repository.resume')
+  expect((await ask('change.get', { change: change.name })).card.running).toBe(false)
+  expect(project.record(change).wanted).toBeNull()
+})
+
+test('a watch outlasts an app that dies while it reads GitHub for it', async ({ open, expect }) => {
+  const project = await open({ settings: watching({ watch_seconds: 3600 }) })
+  const { json: change } = await project.runPlanned()
+  const app = await project.serve()
+  await app.ask('pulls.watch', { changes: [change.name] })
+  project.github.before(/pulls/, () => {
+    app.child.kill('SIGKILL')
+    project.github.pulls[0].fields.state = 'closed'
+  })
+  expect(await project.slipway('watch')).toMatchObject({ code: 0, json: [{ pull: { state: 'closed' } }] })
+  await app.ended
+})
+
 test('F3: checks, conflicts and their reviews draw on one limit, and then no agent starts @slow', async ({
   open,
   expect,

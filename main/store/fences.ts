@@ -13,7 +13,7 @@ export const ticksAround = (text: string, fewest = 1): string =>
 /** A code span that holds exactly this text. */
 export function codeSpan(text: string): string {
   const ticks = ticksAround(text)
-  return ticks.length > 1 ? `${ticks} ${text} ${ticks}` : ticks + text + ticks
+  return ticks.length > 1 || /^ | $/.test(text) ? `${ticks} ${text} ${ticks}` : ticks + text + ticks
 }
 
 /** A code block that no line of the text can end. */

@@ -1,4 +1,4 @@
-import { fenced, ticksAround } from '../../store/fences'
+import { codeSpan, fenced } from '../../store/fences'
 import type { Block, Line, ReportDocument, Span } from './blocks'
 
 export function toMarkdown({ title, isDraft, status, tallies, lead, sections }: ReportDocument): string {
@@ -56,9 +56,3 @@ const escaped = (text: string): string => text.replace(/[\\`*[\]<>&~|#$]|(?<![a-
 
 /** Keeps a line from opening a list, a table or an underlined heading. */
 const unopened = (line: string): string => line.replace(/^[-+=:]/, '\\$&').replace(/^(\d+)([.)])(?=\s|$)/, '$1\\$2')
-
-function codeSpan(text: string): string {
-  const ticks = ticksAround(text)
-  const pad = /^[` ]|[` ]$/.test(text) ? ' ' : ''
-  return ticks + pad + text + pad + ticks
-}

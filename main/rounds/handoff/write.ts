@@ -3,8 +3,8 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { isWorkerRole } from '../../../contract/rounds-words'
 import { idOf } from '../../../contract/words'
+import { today } from '../../changes/compose'
 import { ACTIVE_HANDOFF, BACKLOG, SIDE_BACKLOG } from '../../changes/handoff-paths'
-import { timestamp } from '../../changes/history'
 import type { ChangeRun } from '../../pipeline/change-run'
 import { hiderOf } from '../../privacy/hider'
 import { digestOf } from '../../store/files'
@@ -32,8 +32,6 @@ interface Desk {
   journal: Journal
   pen: Pen
 }
-
-const today = (): string => timestamp().slice(0, 10)
 
 const deskFor = (run: ChangeRun, goal: Goal): Desk => ({
   ...{ run, goal, root: run.worktree.path, id: idOf(run.work), sentence: run.record.data.sentence ?? run.work },

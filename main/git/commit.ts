@@ -42,9 +42,9 @@ export async function commitChanges(worktree: Worktree, order: CommitOrder, sign
   signal.throwIfAborted()
   // A reset also ends any merge that a worker left open, which would add a second parent.
   await resetIndex(git, plain ?? worktree.base)
-  const commit = plain ?? (await commitThroughHooks(worktree, order, signal))
+  if (!plain) return commitThroughHooks(worktree, order, signal)
   worktree.looks.noteCommit()
-  return commit
+  return plain
 }
 
 async function commitThroughHooks(worktree: Worktree, order: CommitOrder, signal: AbortSignal): Promise<string> {

@@ -105,11 +105,13 @@ export class Looks {
   /** The tracked files, and the untracked ones that are not ignored. */
   async whole(base: string): Promise<string> {
     const at = performance.now()
+    const committed = this.lookBeforeCommit()
     this.forget()
     removeAbandonedCopies(this.gitDir)
     // Settling a fresh checkout takes as long as git's look, and so is done beside it. It seldom makes that look void.
-    const hoped = await this.startAt(hopedTime(this.git, this.gitDir))
-    const [found, sure] = await Promise.all([this.addAll(base, hoped), setImmediate().then(() => this.begin())])
+    const hoped = committed ?? (await this.startAt(hopedTime(this.git, this.gitDir)))
+    const settling = committed ?? setImmediate().then(() => this.begin())
+    const [found, sure] = await Promise.all([this.addAll(base, hoped), settling])
     const tree = sure.start === hoped.start ? found : await this.addAll(base, sure)
     this.lastWhole = this.ownFolders && { ...sure, tree, at }
     return tree
@@ -125,7 +127,7 @@ export class Looks {
     const last = (this.lastWhole ??= await this.asCheckedOut())
     const paths = await this.pathsToGlanceAt(base)
     if (!last || !paths) return this.whole(base)
-    const { start, index } = last.committedStamp === this.indexStamp() ? last : await this.begin(paths)
+    const { start, index } = this.lookBeforeCommit() ?? (await this.begin(paths))
     if (start !== this.lastWhole?.start) return this.whole(base)
     const tree = await withIndex(this.gitDir, index, async (env) => {
       // Git refuses a path that is ignored, or that has gone.
@@ -160,6 +162,13 @@ export class Looks {
   private holdingLook(): Look | null {
     const { lastWhole: last } = this
     return last?.start.tree && performance.now() - last.at <= LOOK_HOLDS_MS ? last : null
+  }
+
+  /** What the last look began with, if it holds and only Slipway's own commit has changed the index since. */
+  private lookBeforeCommit(): Beginning | null {
+    const last = this.holdingLook()
+    if (!last?.committedStamp || last.committedStamp !== this.indexStamp()) return null
+    return { start: last.start, index: last.index, isVouched: false }
   }
 
   private async asCheckedOut(): Promise<Look | null> {

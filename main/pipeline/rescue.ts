@@ -18,7 +18,7 @@ import type { ChangeRun } from './change-run'
 const spareFolder = ({ repository, work }: ChangeRun): string => atRestIn(repository.places.jobs(work))
 
 export async function keepForRescue(run: ChangeRun): Promise<void> {
-  await run.worktree.glance('at rest')
+  await run.worktree.snapshot('at rest')
   // A damaged status must not take the place of the last sound one.
   if (!isSound(run.changeFolder, STATUS_FILE)) return
   keepChangeFiles(run.changeFolder, spareFolder(run))

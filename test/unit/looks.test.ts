@@ -108,9 +108,14 @@ testAlone(
   },
 )
 
-testAlone.for([0, 1050])(
-  "after Slipway's own commit, %d ms after the checkout, a glance is what plain git sees",
-  async (wait, { open, expect }) => {
+testAlone.for(
+  [0, 1050].flatMap((wait) => [
+    [wait, 'glance', 'docs/memory/index.md'],
+    [wait, 'snapshot', 'src/file3.txt'],
+  ]),
+)(
+  "after Slipway's own commit, %d ms after the checkout, a %s sees an edit of %s as plain git does",
+  async ([wait, look, path], { open, expect }) => {
     stopTheClock()
     const project = await open({ remote: 'none', files: FILES })
     const worktree = await checkedOut(project)
@@ -120,8 +125,8 @@ testAlone.for([0, 1050])(
     const seen = await worktree.snapshot('after')
     const order = { branch: 'w', parent: worktree.base, changes: seen.changes, seen, message: 'Ship' }
     await commitChanges(worktree, order, new AbortController().signal)
-    writeFileSync(join(worktree.path, 'docs/memory/index.md'), 'new')
-    expect((await worktree.glance('at rest')).tree).toBe(plainTree(project, worktree))
+    writeFileSync(join(worktree.path, path), 'new')
+    expect((await worktree[look]('at rest')).tree).toBe(plainTree(project, worktree))
 
     writeFiles(worktree.path, { 'kept.log': 'Ignored, but added by hand' })
     project.gitIn(worktree.path, 'add', '--force', 'kept.log')
@@ -271,6 +276,17 @@ test('a whole run on many files ships what its jobs wrote', async ({ open, expec
   expect(json.notices).toEqual([])
   const atRest = project.git('for-each-ref', '--format=%(tree)', `refs/slipway/${json.name}`).split('\n').at(-1)
   expect(atRest).toBe(plainTree(project, { path: json.worktree }))
+})
+
+test("an edit in a run's last moments is in its last snapshot", async ({ open, expect }) => {
+  const project = await open({ files: MANY })
+  const change = project.planChange()
+  project.github.before(/^POST .*requested_reviewers$/, () =>
+    writeFiles(project.record(change).worktree, { 'src/file1.txt': 'mine' }),
+  )
+  await project.finish(change, '--trust')
+  const atRest = project.git('for-each-ref', '--format=%(objectname)', `refs/slipway/${change.name}`).split('\n').at(-1)
+  expect(project.git('show', `${atRest}:src/file1.txt`)).toBe('mine')
 })
 
 // Git has this setting from 2.40, and `feature.manyFiles` turns it on.

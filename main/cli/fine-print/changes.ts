@@ -10,7 +10,8 @@ The type is yours if you give one, and otherwise the intake job's. --trust does 
 is in slipway.verify needs no yes. "slipway plan --help" says more of --issue, and "slipway rounds --help" of --rounds.`,
 
   continue: `To continue past a job's question with no answer runs that job again, unless a crash kept the question from
-being shown. A job whose worker was killed runs again too, even if it had written its answer. After a crash while a new base or someone's commits were coming in, the files that those change are put back, and a note names the snapshot that
+being shown. A job whose worker was killed runs again too, even if it had written its answer. After a crash while a new
+base or someone's commits were coming in, the files that those change are put back, and a note names the snapshot that
 has any edits to them.
 
 A deep review's must-fix that verification could not settle waits for --confirm or --dismiss. An edit, an undo, a reset

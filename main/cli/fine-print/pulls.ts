@@ -1,7 +1,8 @@
 export const PULLS: Record<string, string> = {
-  pr: `The ship stage opens the pull request, as a normal one where GitHub refuses drafts. Ship opens a new one if the last
-was closed, and stops if that was merged. One that the branch already had keeps its title and text, as does a Meta block that you have edited.
-From a PULL_REQUEST_TEMPLATE folder, ship takes the file named for the type, else "default", else the only one.
+  pr: `The ship stage opens the pull request, as a normal one where GitHub refuses drafts. Ship opens a new one if the
+last was closed, and stops if that was merged. One that the branch already had keeps its title and text, as does a Meta
+block that you have edited. From a PULL_REQUEST_TEMPLATE folder, ship takes the file named for the type, else "default",
+else the only one.
 
 --repair, like "continue --comments", starts the count of three repairs again, unless it only resumes a repair that was
 cut off.`,
@@ -51,8 +52,8 @@ With over 2 MB of copied files, no command's output is posted. An invisible U+20
 anyone, and comes along when you copy it.`,
 
   'plan show': `Each review is one comment, called a record. This command also names those that were ignored. Only the
-owner's newest well-formed one counts, and not a pass that was edited, since anyone with write access can edit a comment. Slipway cannot
-see a deleted record, so the one before it then counts.
+owner's newest well-formed one counts, and not a pass that was edited, since anyone with write access can edit a
+comment. Slipway cannot see a deleted record, so the one before it then counts.
 
   ### Code review round 2 - 2026-03-04
 
